@@ -1,0 +1,14 @@
+// swift-tools-version:6.1
+
+import PackageDescription
+
+// A package of its own, so that the library is measured as a client sees it and its users never build this.
+let package: Package = Package(
+    name: "Benchmarks",
+    platforms: [.macOS(.v13)],
+    dependencies: [.package(name: "SSignalKit", path: "..")],
+    targets: [
+        .executableTarget(name: "benchmarks", dependencies: [.product(name: "SwiftSignalKit", package: "SSignalKit")])
+    ],
+    swiftLanguageModes: [.v6]
+)

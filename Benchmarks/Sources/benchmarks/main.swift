@@ -1,0 +1,36 @@
+import Foundation
+
+let workloads: [Workload] = [.chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen]
+let names: [String] = workloads.map(\.name) + ["memory"]
+let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
+let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
+
+func stop(_ message: String) -> Never {
+    FileHandle.standardError.write(Data("\(message)\n".utf8))
+    exit(1)
+}
+
+func printRow(_ name: String, _ cells: [String], _ note: String) {
+    let columns: [String] = cells.map { String(repeating: " ", count: max(1, 13 - $0.count)) + $0 }
+    print(name.padding(toLength: 10, withPad: " ", startingAt: 0) + columns.joined() + "   " + note)
+}
+
+if let unknown = requested.first(where: { !names.contains($0) }) {
+    stop("Unknown workload \(unknown). Usage: benchmarks [--no-baselines] [\(names.joined(separator: " | "))]...")
+}
+
+// The C library skips atomic instructions until a second thread has existed, and every real app has one.
+DispatchQueue.global().async {}
+
+let selected: [String] = requested.isEmpty ? names : requested
+if selected.contains("memory") { print("\(bytesPerSubscription()) bytes per live subscription to five maps\n") }
+printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
+for workload in workloads where selected.contains(workload.name) {
+    do {
+        let baselines: [Workload.Body?] = skipsBaselines ? [nil, nil] : [workload.callbacks, workload.asyncStream]
+        let costs: [Double?] = try workload.measure([workload.signals] + baselines)
+        printRow(workload.name, costs.map { $0.map { String(format: "%.1f", $0) } ?? "-" }, workload.unit)
+    } catch {
+        stop("\(error)")
+    }
+}

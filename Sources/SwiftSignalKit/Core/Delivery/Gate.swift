@@ -1,0 +1,87 @@
+/// Makes work serial without blocking and without holding a lock while it runs.
+///
+/// Whoever finds the gate idle does the work. Whoever finds it busy leaves a job behind and returns, and the thread
+/// that is inside runs that job before it leaves. Callers spell out both paths, so that only the slow one allocates:
+///
+/// ```swift
+/// if gate.enter() { work(); gate.leave() } else { gate.enqueue { work() } }
+/// ```
+@usableFromInline
+class Gate: Resource {
+    /// Wraps the closure because an array of bare closures would box each one again.
+    @usableFromInline
+    struct Job {
+        let run: () -> Void
+    }
+
+    @inlinable static var busy: UInt32 { 2 }
+    @inlinable static var hasBacklog: UInt32 { 4 }
+    @inlinable static var closed: UInt32 { 8 }
+
+    /// Guarded by the lock.
+    @usableFromInline @exclusivity(unchecked) final var backlog: [Job]?
+
+    @inlinable
+    init(isEntered: Bool = false) {
+        super.init(flags: isEntered ? Gate.busy : 0)
+    }
+
+    @inlinable
+    final var isClosed: Bool { flags & Gate.closed != 0 }
+
+    @inlinable @inline(__always)
+    final func enter() -> Bool {
+        _fastPath(replaceFlags(0, with: Gate.busy))
+    }
+
+    @inlinable @inline(__always)
+    final func leave() {
+        if _slowPath(!replaceFlags(Gate.busy, with: 0)) { drain() }
+    }
+
+    /// Runs `job` in its turn, unless the gate is closed or `sender` has been muted by now.
+    @usableFromInline
+    final func enqueue(from sender: Lifetime? = nil, _ job: @escaping () -> Void) {
+        lock()
+        if sender?.isOpen == false { unlock() } else { enqueueAndUnlock(job) }
+    }
+
+    /// Like `enqueue`, for a caller that holds the lock to fix the job's place in the order.
+    @usableFromInline
+    final func enqueueAndUnlock(_ job: @escaping () -> Void) {
+        var previous: UInt32
+        repeat {
+            previous = flags
+            if previous & Gate.closed != 0 { return unlock() }
+        } while !replaceFlags(previous, with: previous | Gate.busy | Gate.hasBacklog)
+        if backlog == nil { backlog = [] }
+        backlog?.append(Job(run: job))
+        unlock()
+        if previous & Gate.busy == 0 { drain() }
+    }
+
+    /// Refuses further work, and calls `didClose` as soon as nobody is inside.
+    @usableFromInline
+    final func close() {
+        if !isClosed, setFlags(Gate.closed) & (Gate.busy | Gate.closed) == 0 { didClose() }
+    }
+
+    /// Called once, when the gate is closed and will never be entered again.
+    @usableFromInline
+    func didClose() {}
+
+    @usableFromInline
+    final func drain() {
+        lock()
+        while var jobs = backlog.take() {
+            unlock()
+            // Popping frees each value as soon as it has been delivered.
+            jobs.reverse()
+            while let job = jobs.popLast() { job.run() }
+            lock()
+        }
+        let previous: UInt32 = clearFlags(Gate.busy | Gate.hasBacklog)
+        unlock()
+        if previous & Gate.closed != 0 { didClose() }
+    }
+}

@@ -1,0 +1,92 @@
+/// Broadcasts to many subscribers in one order: the machinery of promises and pipes.
+///
+/// Its own gate orders the broadcasts. Each member has a gate too, which holds back later values during its replay and
+/// lets it leave, and free its callbacks, while another member's callback is running.
+@usableFromInline
+class Hub<T, E>: Gate {
+    /// Guarded by the lock. A broadcast shares the array, so it is copied only if it changes meanwhile.
+    @usableFromInline @exclusivity(unchecked) final var members: ContiguousArray<Member<T, E>> = []
+    /// How many of `members` have left. Guarded by the lock.
+    @usableFromInline @exclusivity(unchecked) final var departures: Int = 0
+
+    @inlinable
+    init() {
+        super.init()
+    }
+
+    /// Subscribes `sink`, first sending it the value that `replay` reads under the lock, if any.
+    /// The subscription retains `owner`.
+    @inlinable @inline(__always)
+    final func join(_ sink: Sink<T, E>, retaining owner: AnyObject? = nil, replay: () -> T? = { nil }) {
+        let member: Member<T, E> = Member(sink, hub: self, owner: owner)
+        lock()
+        guard !isClosed else { return unlock() }
+        members.append(member)
+        let value: T? = replay()
+        unlock()
+        if let value { sink.send(value) }
+        member.leave()
+        sink.lifetime.add(member)
+    }
+
+    @inlinable
+    final func broadcast(_ value: T) {
+        lock()
+        broadcastAndUnlock(value)
+    }
+
+    /// Broadcasts to those who are members now. The caller holds the lock, so that it can store the value in one step.
+    @inlinable @inline(__always)
+    final func broadcastAndUnlock(_ value: T) {
+        let audience: ContiguousArray<Member<T, E>> = members
+        if enter() {
+            unlock()
+            Hub.deliver(value, to: audience)
+            leave()
+        } else {
+            enqueueAndUnlock { Hub.deliver(value, to: audience) }
+        }
+    }
+
+    @inlinable
+    static func deliver(_ value: T, to audience: ContiguousArray<Member<T, E>>) {
+        for member in audience { member.send(value) }
+    }
+
+    /// Lets go of the members, after any broadcasts that are under way.
+    @usableFromInline
+    override func didClose() {
+        for member in withLock({ replace(&members, with: []) }) { member.close() }
+    }
+
+    /// Sweeps out closed members once they are half of all. They hold nothing, so no user code runs under the lock.
+    final func noteDeparture() {
+        withLock {
+            departures += 1
+            guard 2 * departures >= members.count else { return }
+            members.removeAll { $0.isClosed }
+            departures = 0
+        }
+    }
+}
+
+/// One subscription to a hub. It is made with its gate entered, for the replay.
+@usableFromInline
+final class Member<T, E>: Outlet<T, E> {
+    @usableFromInline @exclusivity(unchecked) var hub: Hub<T, E>?
+    @usableFromInline @exclusivity(unchecked) var owner: AnyObject?
+
+    @inlinable
+    init(_ sink: Sink<T, E>, hub: Hub<T, E>, owner: AnyObject?) {
+        self.hub = hub
+        self.owner = owner
+        super.init(sink, isEntered: true)
+    }
+
+    @usableFromInline
+    override func release() {
+        close()
+        hub.take()?.noteDeparture()
+        releaseHere(owner.take())
+    }
+}

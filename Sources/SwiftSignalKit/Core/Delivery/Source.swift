@@ -1,0 +1,63 @@
+/// What is known about a source before subscribing, which lets flattening operators skip machinery.
+@usableFromInline
+struct Traits: OptionSet {
+    @usableFromInline let rawValue: UInt8
+
+    @inlinable
+    init(rawValue: UInt8) {
+        self.rawValue = rawValue
+    }
+
+    /// It sends at most one value, and does not fail after that value.
+    @inlinable static var singleValue: Traits { Traits(rawValue: 1) }
+    /// Moreover, it ends before `subscribe` returns and has nothing to clean up.
+    @inlinable static var immediate: Traits { Traits(rawValue: 3) }
+}
+
+/// The contents of a signal. Operators capture this and not the object, which the optimiser can then leave out.
+@usableFromInline
+struct Source<T, E> {
+    @usableFromInline let body: (Sink<T, E>) -> Void
+    @usableFromInline let traits: Traits
+    /// How many closures deep releasing this source can recurse before it meets a `BoundedRelease`.
+    @usableFromInline let height: UInt8
+
+    @inlinable @inline(__always)
+    init(traits: Traits = [], height: UInt8 = 0, _ body: @escaping (Sink<T, E>) -> Void) {
+        self.body = body
+        self.traits = traits
+        self.height = height
+    }
+
+    /// Starts a subscription, unless nobody could receive its events.
+    @inlinable @inline(__always)
+    func subscribe(_ sink: Sink<T, E>) {
+        guard sink.lifetime.isOpen else { return }
+        if _fastPath(sink.depth < StackLimit.stages) {
+            var deeper: Sink<T, E> = sink
+            deeper.depth &+= 1
+            body(deeper)
+        } else {
+            subscribeOnTrampoline(sink)
+        }
+    }
+}
+
+extension Signal {
+    /// Creates an operator's result, whose `body` captures `upstream`. It inherits the `kept` traits of `upstream`.
+    @inlinable @inline(__always)
+    convenience init<U, F>(
+        after upstream: Source<U, F>, keeping kept: Traits = [], adding added: Traits = [],
+        _ body: @escaping (Sink<T, E>) -> Void
+    ) {
+        let traits: Traits = Traits(rawValue: upstream.traits.rawValue & kept.rawValue | added.rawValue)
+        let source: Source<T, E> = Source(traits: traits, height: upstream.height &+ 1, body)
+        self.init(source: _fastPath(source.height < StackLimit.sourceHeight) ? source : source.withBoundedRelease())
+    }
+
+    /// Creates a signal whose `body` may hold any number of other signals, directly or inside a user's closure.
+    @inlinable @inline(__always)
+    convenience init(nesting body: @escaping (Sink<T, E>) -> Void) {
+        self.init(source: Source(body).withBoundedRelease())
+    }
+}

@@ -1,0 +1,53 @@
+extension Signal {
+    /// A signal that sends `value` and completes, while it is being subscribed.
+    @inlinable
+    public static func single(_ value: T) -> Signal<T, E> {
+        Signal(
+            source: Source(traits: .immediate) { sink in
+                sink.send(value)
+                sink.finish(.completed)
+            })
+    }
+
+    /// A signal that completes while it is being subscribed.
+    @inlinable
+    public static func complete() -> Signal<T, E> {
+        Signal(source: Source(traits: .immediate) { $0.finish(.completed) })
+    }
+
+    /// A signal that fails with `error` while it is being subscribed.
+    @inlinable
+    public static func fail(_ error: E) -> Signal<T, E> {
+        Signal(source: Source(traits: .immediate) { $0.finish(.failed(error)) })
+    }
+
+    /// A signal that sends nothing and never ends.
+    @inlinable
+    public static func never() -> Signal<T, E> {
+        Signal(source: Source(traits: .singleValue) { _ in })
+    }
+}
+
+/// ``Signal/single(_:)``, with the error type as an argument.
+@inlinable
+public func single<T, E>(_ value: T, _ errorType: E.Type) -> Signal<T, E> {
+    .single(value)
+}
+
+/// ``Signal/complete()``, with the types as arguments.
+@inlinable
+public func complete<T, E>(_ valueType: T.Type, _ errorType: E.Type) -> Signal<T, E> {
+    .complete()
+}
+
+/// ``Signal/fail(_:)``, with the value type as an argument.
+@inlinable
+public func fail<T, E>(_ valueType: T.Type, _ error: E) -> Signal<T, E> {
+    .fail(error)
+}
+
+/// ``Signal/never()``, with the types as arguments.
+@inlinable
+public func never<T, E>(_ valueType: T.Type, _ errorType: E.Type) -> Signal<T, E> {
+    .never()
+}

@@ -1,0 +1,74 @@
+/// Calls `f` before each subscription to the source.
+@inlinable
+public func beforeStarted<T, E>(_ f: @escaping () -> Void) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(after: source, keeping: .singleValue) { sink in
+            f()
+            source.subscribe(sink)
+        }
+    }
+}
+
+/// Calls `f` before passing on the completion. An error does not call it.
+@inlinable
+public func beforeCompleted<T, E>(_ f: @escaping () -> Void) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(after: source, keeping: .singleValue) { sink in
+            source.subscribe(
+                sink.onEnd { ending in
+                    if case .completed = ending { f() }
+                    sink.finish(ending)
+                })
+        }
+    }
+}
+
+/// Calls `f` after passing on the completion, and so after the cleanup that this causes. An error does not call it.
+@inlinable
+public func afterCompleted<T, E>(_ f: @escaping () -> Void) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(after: source, keeping: .singleValue) { sink in
+            source.subscribe(
+                sink.onEnd { ending in
+                    sink.finish(ending)
+                    if case .completed = ending { f() }
+                })
+        }
+    }
+}
+
+/// Calls `f` once, after the source has been cleaned up: on disposal, completion or error. Its result is ignored.
+@inlinable
+public func afterDisposed<T, E, R>(_ f: @escaping () -> R) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(after: source, keeping: .singleValue) { sink in
+            source.subscribe(sink)
+            sink.lifetime.add(CleanupAction { _ = f() })
+        }
+    }
+}
+
+/// Makes a state for each subscription, and passes it to the hooks.
+///
+/// `next`, `error` and `completed` run before their event is passed on; `disposed` runs as with ``afterDisposed(_:)``.
+public func withState<T, E, S>(
+    _ signal: Signal<T, E>, _ initialState: @escaping () -> S,
+    next: @escaping (T, S) -> Void = { _, _ in }, error: @escaping (E, S) -> Void = { _, _ in },
+    completed: @escaping (S) -> Void = { _ in }, disposed: @escaping (S) -> Void = { _ in }
+) -> Signal<T, E> {
+    deferred {
+        let state: S = initialState()
+        let observed: Signal<T, E> =
+            signal
+            |> mapError { failure in
+                error(failure, state)
+                return failure
+            }
+        return observed |> beforeNext { next($0, state) } |> beforeCompleted { completed(state) }
+            |> afterDisposed { disposed(state) }
+    }
+}

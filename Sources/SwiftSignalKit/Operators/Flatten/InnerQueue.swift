@@ -1,0 +1,75 @@
+/// Maps each value to a signal, and runs those signals one at a time, in order. None is dropped.
+///
+/// `f` runs when the value arrives, not when its turn comes. Any error ends everything. The result completes when the
+/// source and all inner signals have. Waiting signals are kept without limit.
+@inlinable
+public func mapToQueue<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T, E>) -> Signal<R, E> {
+    { InnerQueue.flatten($0.source, keepsNewestOnly: false, f) }
+}
+
+/// Runs the inner signals one at a time, as ``mapToQueue(_:)`` does.
+@inlinable
+public func queue<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
+    signal |> mapToQueue { $0 }
+}
+
+/// Like ``mapToQueue(_:)``, but of the signals that wait for the running one only the newest is kept.
+@inlinable
+public func mapToThrottled<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T, E>) -> Signal<R, E> {
+    { InnerQueue.flatten($0.source, keepsNewestOnly: true, f) }
+}
+
+/// Runs the inner signals one at a time and keeps only the newest waiting one, as ``mapToThrottled(_:)`` does.
+@inlinable
+public func throttled<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
+    signal |> mapToThrottled { $0 }
+}
+
+/// Inner signals that wait for their turn.
+@usableFromInline
+final class InnerQueue<T, E>: Flattening<T, E> {
+    /// Guarded by the lock.
+    @usableFromInline @exclusivity(unchecked) var waiting: Fifo<Source<T, E>> = Fifo()
+
+    @inlinable
+    override init(_ sink: Sink<T, E>, outer: Traits) {
+        super.init(sink, outer: outer)
+    }
+
+    @inlinable
+    static func flatten<U>(
+        _ source: Source<U, E>, keepsNewestOnly: Bool, _ f: @escaping (U) -> Signal<T, E>
+    ) -> Signal<T, E> {
+        Signal(nesting: { sink in
+            let queue: InnerQueue<T, E> = InnerQueue(sink, outer: source.traits)
+            let output: Sink<T, E> = queue.sinkForInner(in: queue.inners) { _ in }
+            let rounds: Rounds<T, E> = Rounds(output: output) { queue.successor(after: $0) }
+            queue.subscribe(toOuter: source) { value in
+                let inner: Source<T, E> = f(value).source
+                if queue.admit(inner, keepsNewestOnly: keepsNewestOnly) { rounds.run(inner) }
+            }
+        })
+    }
+
+    /// Tells whether `inner` may run now, and keeps it for later if not.
+    @inlinable
+    func admit(_ inner: Source<T, E>, keepsNewestOnly: Bool) -> Bool {
+        lock()
+        let mayRun: Bool = runningInners == 0
+        let displaced: Source<T, E>? = keepsNewestOnly ? waiting.popFirst() : nil
+        if mayRun { runningInners += 1 } else { waiting.append(inner) }
+        unlock()
+        releaseHere(displaced)
+        return mayRun
+    }
+
+    @inlinable
+    func successor(after ending: Ending<E>) -> Source<T, E>? {
+        var next: Source<T, E>?
+        inputDidEnd(ending) {
+            next = waiting.popFirst()
+            if next == nil { runningInners -= 1 }
+        }
+        return next
+    }
+}

@@ -1,0 +1,18 @@
+/// On an error, continues with the signal that `f` returns, which is subscribed before the source is cleaned up.
+///
+/// ```swift
+/// fetchAvatar() |> `catch` { _ in .single(placeholder) }
+/// ```
+@inlinable
+public func `catch`<T, E, R>(_ f: @escaping (E) -> Signal<T, R>) -> (Signal<T, E>) -> Signal<T, R> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(nesting: { sink in
+            sink.subscribe(to: source) { ending in
+                if case .failed(let error) = ending { return f(error).source }
+                sink.finish(.completed)
+                return nil
+            }
+        })
+    }
+}

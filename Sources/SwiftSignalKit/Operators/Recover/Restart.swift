@@ -1,0 +1,60 @@
+/// Subscribes again, at once, whenever the source completes. An error ends it.
+///
+/// ```swift
+/// refresh() |> then(.complete() |> delay(60, queue: .mainQueue())) |> restart
+/// ```
+@inlinable
+public func restart<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
+    let source: Source<T, E> = signal.source
+    return Signal(after: source) { sink in
+        sink.runRounds(from: source) { ending in
+            guard case .failed = ending else { return source }
+            sink.finish(ending)
+            return nil
+        }
+    }
+}
+
+/// The same as ``restart(_:)``. The argument is ignored.
+@inlinable
+public func recurse<T, E>(_ latestValue: T?) -> (Signal<T, E>) -> Signal<T, E> {
+    restart
+}
+
+/// Subscribes again, at once, whenever the source fails.
+@inlinable
+public func restartIfError<T, E>(_ signal: Signal<T, E>) -> Signal<T, NoError> {
+    signal |> restartOrMapError { _ in .restart }
+}
+
+/// What ``restartOrMapError(condition:)`` does about an error.
+public enum RestartOrMapErrorCondition<E> {
+    /// Subscribe again at once.
+    case restart
+    /// Fail with this error.
+    case error(E)
+}
+
+extension RestartOrMapErrorCondition: Sendable where E: Sendable {}
+
+/// Asks `condition` about each error whether to subscribe again or to fail.
+@inlinable
+public func restartOrMapError<T, E, E2>(
+    condition: @escaping (E) -> RestartOrMapErrorCondition<E2>
+) -> (Signal<T, E>) -> Signal<T, E2> {
+    { signal in
+        let source: Source<T, E> = signal.source
+        return Signal(after: source) { sink in
+            sink.runRounds(from: source) { ending in
+                switch ending {
+                case .completed:
+                    sink.finish(.completed)
+                case .failed(let error):
+                    guard case .error(let mapped) = condition(error) else { return source }
+                    sink.finish(.failed(mapped))
+                }
+                return nil
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/// A first-in, first-out list whose operations take amortised constant time.
+@usableFromInline
+struct Fifo<Element> {
+    /// The oldest elements, in reverse.
+    @usableFromInline var front: [Element]
+    @usableFromInline var back: [Element]
+
+    @inlinable
+    init() {
+        front = []
+        back = []
+    }
+
+    @inlinable
+    var isEmpty: Bool { front.isEmpty && back.isEmpty }
+
+    @inlinable
+    mutating func append(_ element: Element) {
+        back.append(element)
+    }
+
+    @inlinable
+    mutating func popFirst() -> Element? {
+        if front.isEmpty {
+            swap(&front, &back)
+            front.reverse()
+        }
+        return front.popLast()
+    }
+}

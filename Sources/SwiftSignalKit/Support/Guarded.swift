@@ -1,0 +1,34 @@
+/// State behind a lock.
+@usableFromInline
+final class Guarded<State>: Synchronized {
+    /// Only to be touched with the lock held.
+    @usableFromInline @exclusivity(unchecked) var state: State
+
+    @inlinable
+    init(_ state: State) {
+        self.state = state
+        super.init()
+    }
+
+    /// Runs `body` under the lock. It must return whatever it removes, so that no `deinit` runs under the lock.
+    @inlinable @inline(__always)
+    func update<Result>(_ body: (inout State) -> Result) -> Result {
+        lock()
+        defer { unlock() }
+        return body(&state)
+    }
+}
+
+/// Stores `new` and returns what it replaces.
+@inlinable @inline(__always)
+func replace<Value>(_ stored: inout Value, with new: Value) -> Value {
+    var other: Value = new
+    swap(&stored, &other)
+    return other
+}
+
+/// Keeps `value` alive up to this point, which the caller places after an unlock.
+@inlinable @inline(__always)
+func releaseHere<Value>(_ value: Value) {
+    _fixLifetime(value)
+}

@@ -1,0 +1,57 @@
+/// Elements in insertion order, each under a key that is never reused.
+///
+/// Removal leaves a hole, and holes are swept out once they make up half the list, so emptying it is not quadratic.
+struct KeyedList<Element> {
+    /// Sorted by key. The first and the last slot are never holes.
+    private var slots: ArraySlice<(key: Int, element: Element?)> = []
+    private var nextKey: Int = 0
+    private(set) var count: Int = 0
+
+    var isEmpty: Bool { count == 0 }
+    var first: (Int, Element)? { slots.first.flatMap(Self.entry) }
+    var last: (Int, Element)? { slots.last.flatMap(Self.entry) }
+    var entries: [(Int, Element)] { slots.compactMap(Self.entry) }
+    var elements: [Element] { slots.compactMap { $0.element } }
+
+    subscript(key: Int) -> Element? {
+        position(of: key).flatMap { slots[$0].element }
+    }
+
+    mutating func append(_ element: Element) -> Int {
+        let key: Int = nextKey
+        nextKey += 1
+        count += 1
+        slots.append((key, element))
+        return key
+    }
+
+    /// Returns the element, so that the caller decides where it is released.
+    mutating func remove(_ key: Int) -> Element? {
+        guard let position = position(of: key), let element = slots[position].element.take() else { return nil }
+        count -= 1
+        while let slot = slots.first, slot.element == nil { slots.removeFirst() }
+        while let slot = slots.last, slot.element == nil { slots.removeLast() }
+        if slots.count > 2 * count { slots.removeAll { $0.element == nil } }
+        return element
+    }
+
+    /// Returns the elements, so that the caller decides where they are released.
+    mutating func removeAll() -> [Element] {
+        defer { (slots, count) = ([], 0) }
+        return elements
+    }
+
+    private static func entry(_ slot: (key: Int, element: Element?)) -> (Int, Element)? {
+        slot.element.map { (slot.key, $0) }
+    }
+
+    private func position(of key: Int) -> Int? {
+        var range: Range<Int> = slots.indices
+        while !range.isEmpty {
+            let middle: Int = range.lowerBound + range.count / 2
+            if slots[middle].key == key { return middle }
+            range = slots[middle].key < key ? middle + 1..<range.upperBound : range.lowerBound..<middle
+        }
+        return nil
+    }
+}
