@@ -14,58 +14,86 @@ final class Recipient {
 
 /// Lets consecutive deliveries to a serial queue share one dispatch block.
 ///
-/// A batch takes deliveries until it starts to run or another block is submitted, so the queue's order is kept.
+/// A batch takes deliveries until another block is submitted or it has run dry, so the queue's order is kept.
 final class DeliveryBatcher: Synchronized {
-    private final class Batch {
-        /// Guarded by the batcher's lock until the batch is closed.
-        @exclusivity(unchecked) var runs: [(recipient: Recipient, count: Int)]
+    private typealias Run = (recipient: Recipient, count: Int)
 
-        init(_ recipient: Recipient) {
-            runs = [(recipient, 1)]
-        }
+    private final class Batch {
+        /// Guarded by the batcher's lock.
+        @exclusivity(unchecked) var runs: [Run] = []
     }
+
+    /// Timers join the queue without the batcher's knowledge. This bounds the later events that can precede one.
+    private static let batchLimit: Int = 1024
+    /// The number of events that marks a batch as a stream.
+    private static let streamLength: Int = 4
+    /// How long a stream's events are left to gather, in nanoseconds. Fetching each one as it comes has sender and
+    /// receiver fight over the same cache lines, which was measured to double the cost of an event.
+    private static let gatheringTime: UInt64 = 2000
 
     // Guarded by the lock.
     @exclusivity(unchecked) private var open: Batch?
+    @exclusivity(unchecked) private var openCount: Int = 0
     @exclusivity(unchecked) private var isStopped: Bool = false
 
     /// Adds one delivery. Returns false if batching has been stopped.
     func add(_ recipient: Recipient, on queue: DispatchQueue) -> Bool {
         lock()
         defer { unlock() }
-        if let open {
-            let last: Int = open.runs.count - 1
-            if open.runs[last].recipient === recipient {
-                open.runs[last].count += 1
-            } else {
-                open.runs.append((recipient, 1))
-            }
-        } else if !isStopped {
-            let batch: Batch = Batch(recipient)
-            open = batch
-            // Submitted under the lock: otherwise another thread could join the batch, then get a block in ahead of it.
-            let work: UncheckedSendable<(DeliveryBatcher, Batch)> = UncheckedSendable((self, batch))
-            queue.async { work.value.0.run(work.value.1) }
+        if isStopped { return false }
+        let batch: Batch = open ?? openBatch(on: queue)
+        if batch.runs.last?.recipient === recipient {
+            batch.runs[batch.runs.count - 1].count += 1
+        } else {
+            batch.runs.append((recipient, 1))
         }
-        return !isStopped
+        openCount += 1
+        if openCount == DeliveryBatcher.batchLimit { open = nil }
+        return true
     }
 
     /// Makes later deliveries wait behind the block that the caller has just submitted.
     func closeBatch() {
-        releaseHere(withLock { open.take() })
+        // The batch's block still holds it, so nothing is freed under the lock.
+        withLock { open = nil }
     }
 
     /// Ends batching for good, because blocks can now be submitted without the batcher's knowledge.
     func stop() {
         withLock { isStopped = true }
-        closeBatch()
+    }
+
+    /// Called under the lock: otherwise another thread could join the batch, then get a block in ahead of it.
+    private func openBatch(on queue: DispatchQueue) -> Batch {
+        let batch: Batch = Batch()
+        (open, openCount) = (batch, 0)
+        let work: UncheckedSendable<(batcher: DeliveryBatcher, batch: Batch)> = UncheckedSendable((self, batch))
+        queue.async { work.value.batcher.run(work.value.batch) }
+        return batch
     }
 
     private func run(_ batch: Batch) {
-        withLock { if open === batch { open = nil } }
-        // Popping lets go of each subscription as soon as it has been served.
-        var runs: [(recipient: Recipient, count: Int)] = replace(&batch.runs, with: [])
-        runs.reverse()
-        while let run = runs.popLast() { run.recipient.deliver(run.count) }
+        var runs: [Run] = []
+        var delivered: Int = 0
+        while true {
+            let isOpen: Bool = withLock {
+                swap(&runs, &batch.runs)
+                if open === batch, runs.isEmpty { open = nil }
+                return open === batch
+            }
+            // Popping lets go of each subscription as soon as it has been served.
+            runs.reverse()
+            while let run = runs.popLast() {
+                run.recipient.deliver(run.count)
+                delivered += run.count
+            }
+            guard isOpen else { return }
+            if delivered >= DeliveryBatcher.streamLength { letEventsGather() }
+        }
+    }
+
+    private func letEventsGather() {
+        let end: UInt64 = DispatchTime.now().uptimeNanoseconds + DeliveryBatcher.gatheringTime
+        while DispatchTime.now().uptimeNanoseconds < end {}
     }
 }

@@ -1,56 +1,15 @@
-/// Broadcasts to many subscribers in one order: the machinery of promises and pipes.
-///
-/// Its own gate orders the broadcasts. Each member has a gate too, which holds back later values during its replay and
-/// lets it leave, and free its callbacks, while another member's callback is running.
+/// The part of a hub that does not depend on the value type. Generic code that runs from a virtual call is not
+/// specialised, and would look up type metadata on every departure.
 @usableFromInline
-class Hub<T, E>: Gate {
+class Roster: Gate {
     /// Guarded by the lock. A broadcast shares the array, so it is copied only if it changes meanwhile.
-    @usableFromInline @exclusivity(unchecked) final var members: ContiguousArray<Member<T, E>> = []
+    @usableFromInline @exclusivity(unchecked) final var members: ContiguousArray<Gate> = []
     /// How many of `members` have left. Guarded by the lock.
-    @usableFromInline @exclusivity(unchecked) final var departures: Int = 0
+    @exclusivity(unchecked) private var departures: Int = 0
 
-    @inlinable
+    @usableFromInline
     init() {
         super.init()
-    }
-
-    /// Subscribes `sink`, first sending it the value that `replay` reads under the lock, if any.
-    /// The subscription retains `owner`.
-    @inlinable @inline(__always)
-    final func join(_ sink: Sink<T, E>, retaining owner: AnyObject? = nil, replay: () -> T? = { nil }) {
-        let member: Member<T, E> = Member(sink, hub: self, owner: owner)
-        lock()
-        guard !isClosed else { return unlock() }
-        members.append(member)
-        let value: T? = replay()
-        unlock()
-        if let value { sink.send(value) }
-        member.leave()
-        sink.lifetime.add(member)
-    }
-
-    @inlinable
-    final func broadcast(_ value: T) {
-        lock()
-        broadcastAndUnlock(value)
-    }
-
-    /// Broadcasts to those who are members now. The caller holds the lock, so that it can store the value in one step.
-    @inlinable @inline(__always)
-    final func broadcastAndUnlock(_ value: T) {
-        let audience: ContiguousArray<Member<T, E>> = members
-        if enter() {
-            unlock()
-            Hub.deliver(value, to: audience)
-            leave()
-        } else {
-            enqueueAndUnlock { Hub.deliver(value, to: audience) }
-        }
-    }
-
-    @inlinable
-    static func deliver(_ value: T, to audience: ContiguousArray<Member<T, E>>) {
-        for member in audience { member.send(value) }
     }
 
     /// Lets go of the members, after any broadcasts that are under way.
@@ -70,15 +29,72 @@ class Hub<T, E>: Gate {
     }
 }
 
+/// Broadcasts to many subscribers in one order: the machinery of promises and pipes.
+///
+/// Its own gate orders the broadcasts. Each member has a gate too, which holds back later values during its replay and
+/// lets it leave, and free its callbacks, while another member's callback is running.
+@usableFromInline
+class Hub<T, E>: Roster {
+    @inlinable
+    override init() {
+        super.init()
+    }
+
+    /// Subscribes `sink`, first sending it the value that `replay` reads under the lock, if any.
+    /// The subscription retains `owner`.
+    @inlinable @inline(__always)
+    final func join(_ sink: Sink<T, E>, retaining owner: AnyObject? = nil, replay: () -> T? = { nil }) {
+        let member: Member<T, E> = Member(sink, roster: self, owner: owner)
+        lock()
+        guard !isClosed else { return unlock() }
+        members.append(member)
+        let value: T? = replay()
+        unlock()
+        if let value { sink.send(value) }
+        member.leave()
+        sink.lifetime.add(member)
+    }
+
+    @inlinable
+    final func broadcast(_ value: T) {
+        lock()
+        broadcastAndUnlock(value)
+    }
+
+    /// Broadcasts to those who are members now. The caller holds the lock, so that it can store the value in one step.
+    @inlinable @inline(__always)
+    final func broadcastAndUnlock(_ value: T) {
+        let audience: ContiguousArray<Gate> = members
+        if enter() {
+            unlock()
+            Hub.deliver(value, to: audience)
+            leave()
+        } else {
+            enqueueAndUnlock { Hub.deliver(value, to: audience) }
+        }
+    }
+
+    @inlinable
+    static func deliver(_ value: T, to audience: ContiguousArray<Gate>) {
+        // Saves a retain for each delivery. Safe: only `join` adds members, so each is a `Member<T, E>`, and the
+        // array, which nobody changes while it is shared, keeps them alive.
+        audience.withUnsafeBytes { bytes in
+            for member in bytes.assumingMemoryBound(to: Unmanaged<Member<T, E>>.self) {
+                member._withUnsafeGuaranteedRef { $0.send(value) }
+            }
+        }
+    }
+}
+
 /// One subscription to a hub. It is made with its gate entered, for the replay.
 @usableFromInline
 final class Member<T, E>: Outlet<T, E> {
-    @usableFromInline @exclusivity(unchecked) var hub: Hub<T, E>?
+    @usableFromInline @exclusivity(unchecked) var roster: Roster?
     @usableFromInline @exclusivity(unchecked) var owner: AnyObject?
 
     @inlinable
-    init(_ sink: Sink<T, E>, hub: Hub<T, E>, owner: AnyObject?) {
-        self.hub = hub
+    init(_ sink: Sink<T, E>, roster: Roster, owner: AnyObject?) {
+        self.roster = roster
         self.owner = owner
         super.init(sink, isEntered: true)
     }
@@ -86,7 +102,7 @@ final class Member<T, E>: Outlet<T, E> {
     @usableFromInline
     override func release() {
         close()
-        hub.take()?.noteDeparture()
-        releaseHere(owner.take())
+        roster.take()?.noteDeparture()
+        owner = nil
     }
 }

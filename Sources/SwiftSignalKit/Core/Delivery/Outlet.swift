@@ -1,32 +1,48 @@
 /// The gate at the head of a chain. It holds the only reference to the chain's sink, so closing it frees the callbacks.
 @usableFromInline
 class Outlet<T, E>: Gate {
-    /// Read only inside the gate, and cleared only when nobody can enter, so whoever is inside finds it set.
-    @usableFromInline @exclusivity(unchecked) final var sink: Sink<T, E>?
+    /// Noncopyable, so that sending borrows the closures where a plain property would retain and release them.
+    @usableFromInline
+    struct Chain: ~Copyable {
+        @usableFromInline let sink: Sink<T, E>?
+
+        @inlinable
+        init(_ sink: Sink<T, E>?) {
+            self.sink = sink
+        }
+
+        @inlinable @inline(__always)
+        borrowing func send(_ value: T) {
+            sink?.send(value)
+        }
+    }
+
+    /// Read only inside the gate, and cleared only when nobody can enter any more.
+    @usableFromInline @exclusivity(unchecked) final var chain: Chain
 
     @inlinable
     init(_ sink: Sink<T, E>, isEntered: Bool = false) {
-        self.sink = sink
+        chain = Chain(sink)
         super.init(isEntered: isEntered)
     }
 
     @inlinable @inline(__always)
     final func send(_ value: T) {
         if enter() {
-            sink?.values.send(value)
+            chain.send(value)
             leave()
         } else if !isClosed {
-            enqueue { self.sink?.send(value) }
+            enqueue { self.chain.send(value) }
         }
     }
 
     @inlinable
     final func finish(_ ending: Ending<E>) {
         if enter() {
-            sink?.finish(ending)
+            chain.sink?.finish(ending)
             leave()
         } else if !isClosed {
-            enqueue { self.sink?.finish(ending) }
+            enqueue { self.chain.sink?.finish(ending) }
         }
     }
 
@@ -37,7 +53,7 @@ class Outlet<T, E>: Gate {
 
     @usableFromInline
     override func didClose() {
-        releaseHere(sink.take())
+        chain = Chain(nil)
     }
 }
 

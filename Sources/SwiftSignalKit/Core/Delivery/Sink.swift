@@ -1,18 +1,19 @@
 /// The part of a sink that takes values. A per-value stage captures only this, which keeps subscriptions small.
 @usableFromInline
 struct ValueSink<T> {
-    @usableFromInline let next: (T) -> Void
+    /// Optional, as the callback of `start` is, because converting between the two forms allocates a thunk.
+    @usableFromInline let next: ((T) -> Void)?
     @usableFromInline let lifetime: Lifetime
 
     @inlinable @inline(__always)
-    init(lifetime: Lifetime, next: @escaping (T) -> Void) {
+    init(lifetime: Lifetime, next: ((T) -> Void)?) {
         self.next = next
         self.lifetime = lifetime
     }
 
     @inlinable @inline(__always)
     func send(_ value: T) {
-        if lifetime.isOpen { next(value) }
+        if lifetime.isOpen { next?(value) }
     }
 }
 
@@ -41,7 +42,7 @@ struct Sink<T, E> {
     @inlinable @inline(__always)
     init(next: ((T) -> Void)?, error: ((E) -> Void)?, completed: (() -> Void)?) {
         let lifetime: Lifetime = Lifetime()
-        self.init(values: ValueSink(lifetime: lifetime, next: next ?? { _ in })) { ending in
+        self.init(values: ValueSink(lifetime: lifetime, next: next)) { ending in
             switch ending {
             case .completed: completed?()
             case .failed(let failure): error?(failure)
@@ -78,7 +79,7 @@ struct Sink<T, E> {
 extension Sink {
     /// Handles values with `next` and passes the ending through.
     @inlinable @inline(__always)
-    func onNext<U>(_ next: @escaping (U) -> Void) -> Sink<U, E> {
+    func onNext<U>(_ next: ((U) -> Void)?) -> Sink<U, E> {
         Sink<U, E>(values: ValueSink(lifetime: lifetime, next: next), depth: depth, end: end)
     }
 
@@ -91,7 +92,7 @@ extension Sink {
     /// Handles both. Without a lifetime of its own `end` must finish this sink; with one, it must mute or end that.
     @inlinable @inline(__always)
     func input<U, F>(
-        in child: Lifetime? = nil, next: @escaping (U) -> Void, end: @escaping (Ending<F>) -> Void
+        in child: Lifetime? = nil, next: ((U) -> Void)?, end: @escaping (Ending<F>) -> Void
     ) -> Sink<U, F> {
         Sink<U, F>(values: ValueSink(lifetime: child ?? lifetime, next: next), depth: depth, end: end)
     }
@@ -100,7 +101,7 @@ extension Sink {
     @inlinable @inline(__always)
     func forwardingValues<F>(in child: Lifetime, end: @escaping (Ending<F>) -> Void) -> Sink<T, F> {
         // A child closes slightly after its parent, so the parent is checked as well. A mailbox does that on delivery.
-        let next: (T) -> Void = isRelayed ? values.next : { [values] in values.send($0) }
+        let next: ((T) -> Void)? = isRelayed ? values.next : { [values] in values.send($0) }
         return Sink<T, F>(values: ValueSink(lifetime: child, next: next), depth: depth, isRelayed: isRelayed, end: end)
     }
 

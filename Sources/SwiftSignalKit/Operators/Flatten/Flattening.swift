@@ -19,7 +19,7 @@ class Flattening<T, E>: Junction<T, E> {
 
     /// Subscribes to the outer signal. Its values bypass the gate, so that `next` always runs on their thread.
     @inlinable @inline(__always)
-    final func subscribe<U>(toOuter source: Source<U, E>, next: @escaping (U) -> Void) {
+    final func subscribe<U>(toOuter source: Source<U, E>, next: ((U) -> Void)?) {
         let outer: Lifetime = sink.lifetime.child()
         source.subscribe(
             sink.input(in: outer, next: next) { ending in

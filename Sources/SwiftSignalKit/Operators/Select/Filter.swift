@@ -14,6 +14,6 @@ public func filter<T, E>(_ f: @escaping (T) -> Bool) -> (Signal<T, E>) -> Signal
 public func ignoreValues<T, E>(_ signal: Signal<T, E>) -> Signal<Never, E> {
     let source: Source<T, E> = signal.source
     return Signal(after: source, keeping: .immediate) { sink in
-        source.subscribe(sink.onNext { _ in })
+        source.subscribe(sink.onNext(nil))
     }
 }
