@@ -1,0 +1,85 @@
+import Foundation
+import SwiftSignalKit
+
+/// Raw input and the alternate screen, both given back however the process ends or is suspended.
+enum Terminal {
+    // Safe: `takeOver` writes these before it installs the handlers that read them.
+    nonisolated(unsafe) private static var original: termios = termios()
+    nonisolated(unsafe) private static var previousActions: [sigaction] = Array(repeating: sigaction(), count: 32)
+
+    // Safe: the C library locks its streams. Linux declares `stdout` as a variable, which Swift 6 refuses.
+    nonisolated(unsafe) private static let output: UnsafeMutablePointer<FILE> = fdopen(STDOUT_FILENO, "w")
+
+    private static let fatalSignals: [Int32] = [
+        SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGABRT, SIGILL, SIGTRAP, SIGSEGV, SIGBUS,
+        SIGFPE,
+    ]
+
+    static var isInteractive: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
+
+    static func takeOver() {
+        tcgetattr(STDIN_FILENO, &original)
+        atexit { Terminal.restore() }
+        for number in fatalSignals { sigaction(number, nil, &previousActions[Int(number)]) }
+        for number in fatalSignals {
+            signal(number) { number in
+                Terminal.restore()
+                sigaction(number, &Terminal.previousActions[Int(number)], nil)
+                kill(getpid(), number)
+            }
+        }
+        signal(SIGTSTP) { _ in
+            Terminal.restore()
+            kill(getpid(), SIGSTOP)
+        }
+        enterRawMode()
+    }
+
+    /// Sends at once, and again whenever the screen has to be redrawn: after a resize or a suspension.
+    static func invalidations() -> Signal<Void, NoError> {
+        Signal { subscriber in
+            let sources: [DispatchSourceSignal] = [SIGWINCH, SIGCONT].map { number in
+                let source: DispatchSourceSignal = DispatchSource.makeSignalSource(signal: number, queue: .main)
+                source.setEventHandler {
+                    if number == SIGCONT { enterRawMode() }
+                    subscriber.putNext(())
+                }
+                source.resume()
+                return source
+            }
+            subscriber.putNext(())
+            return ActionDisposable { for source in sources { source.cancel() } }
+        }
+    }
+
+    /// Waits for input. `nil` when the terminal has gone.
+    static func read() -> Data? {
+        var buffer: [UInt8] = Array(repeating: 0, count: 4096)
+        while true {
+            let count: Int = Foundation.read(STDIN_FILENO, &buffer, buffer.count)
+            if count > 0 { return Data(buffer[..<count]) }
+            if count == 0 || errno != EINTR { return nil }
+        }
+    }
+
+    static func write(_ text: String) {
+        // Output that has gone away ends the program, since nobody is left to see it.
+        if fputs(text, output) < 0 || fflush(output) != 0 { exit(1) }
+    }
+
+    private static func enterRawMode() {
+        var raw: termios = original
+        raw.c_lflag &= ~tcflag_t(ECHO | ICANON)
+        tcsetattr(STDIN_FILENO, TCSANOW, &raw)
+        // The alternate screen, without line wrapping.
+        write("\u{1B}[?1049h\u{1B}[?7l")
+    }
+
+    /// Runs in signal handlers, so it neither allocates nor locks.
+    private static func restore() {
+        let codes: StaticString = "\u{1B}[0m\u{1B}[?7h\u{1B}[?1049l"
+        var settings: termios = original
+        _ = Foundation.write(STDOUT_FILENO, codes.utf8Start, codes.utf8CodeUnitCount)
+        tcsetattr(STDIN_FILENO, TCSANOW, &settings)
+    }
+}
