@@ -62,7 +62,16 @@ public final class Signal<T, E> {
     ) -> Disposable {
         start(next: next, error: error, completed: completed, file: file, line: line).strict(file: file, line: line)
     }
+
+    /// Subscribes with the handle already in `holder`, which can therefore stop a source that is still in its producer.
+    /// `ended` gets `nil` for a completion.
+    @usableFromInline
+    package func start(holdingHandleIn holder: MetaDisposable, next: ((T) -> Void)?, ended: @escaping (E?) -> Void) {
+        let sink: Sink<T, E> = Sink(next: next, error: { ended($0) }, completed: { ended(nil) })
+        holder.set(sink.lifetime)
+        source.subscribe(sink)
+    }
 }
 
 // Safe as far as the library goes: a signal is immutable. Its closures are plain and remain the caller's concern.
-extension Signal: @unchecked Sendable {}
+extension Signal: @unchecked Sendable where T: Sendable, E: Sendable {}

@@ -20,8 +20,7 @@ public final class Subscriber<T, E>: CustomStringConvertible {
 
     @inlinable
     deinit {
-        // Nobody can send any more, so the callbacks must go, although the handle still holds the outlet.
-        outlet.close()
+        outlet.abandon()
     }
 
     /// A description for debugging.
@@ -54,7 +53,7 @@ public final class Subscriber<T, E>: CustomStringConvertible {
     }
 
     @inlinable @inline(__always)
-    func put(_ event: SignalEvent<T, E>) {
+    package func put(_ event: SignalEvent<T, E>) {
         switch event {
         case .Next(let value): putNext(value)
         case .Error(let error): putError(error)
@@ -64,4 +63,4 @@ public final class Subscriber<T, E>: CustomStringConvertible {
 }
 
 // Safe: every event passes through the outlet's gate.
-extension Subscriber: @unchecked Sendable {}
+extension Subscriber: @unchecked Sendable where T: Sendable, E: Sendable {}

@@ -51,4 +51,4 @@ public final class DisposableDict<T: Hashable>: Disposable {
 }
 
 // Safe: a lock guards the state.
-extension DisposableDict: @unchecked Sendable {}
+extension DisposableDict: @unchecked Sendable where T: Sendable {}

@@ -1,51 +1,41 @@
-import CSignalKitPrimitives
 import Dispatch
 
 /// A dispatch queue that knows whether the caller is already on it. It is also the clock of everything that waits.
 ///
 /// All times are seconds. A negative or NaN time counts as 0; one of a hundred years or more, or infinity, never ends.
 public final class Queue {
-    private enum Kind {
-        /// A serial queue made here, whose submissions can therefore be batched.
-        case owned(Marker, DeliveryBatcher)
-        case main(Marker)
-        /// A wrapped or global queue, which may be concurrent.
-        case foreign
+    private static let main: Queue = Queue(shared: .main, kind: .main)
+    private static let concurrentDefault: Queue = Queue(shared: .global(qos: .default), kind: .foreign)
+    private static let concurrentBackground: Queue = Queue(shared: .global(qos: .background), kind: .foreign)
+
+    let dispatch: DispatchBackend
+    /// Set for a queue that a virtual clock made.
+    let virtual: QueueBackend?
+    /// Set for the three shared queues.
+    package let override: QueueOverride?
+
+    private init(_ dispatch: DispatchBackend, virtual: QueueBackend? = nil, override: QueueOverride? = nil) {
+        self.dispatch = dispatch
+        self.virtual = virtual
+        self.override = override
     }
 
-    /// Marks a dispatch queue, so that its blocks can tell where they run.
-    private final class Marker: Sendable {
-        private let key: DispatchSpecificKey<Marker> = DispatchSpecificKey()
-
-        init(on queue: DispatchQueue) {
-            // The queue retains the marker and so the key, whose address is therefore never reused while it lives.
-            queue.setSpecific(key: key, value: self)
-        }
-
-        var isCurrent: Bool { DispatchQueue.getSpecific(key: key) != nil }
+    private convenience init(shared queue: DispatchQueue, kind: DispatchBackend.Kind) {
+        self.init(DispatchBackend(queue, kind: kind), override: QueueOverride())
     }
 
-    private static let main: Queue = Queue(.main, kind: .main(Marker(on: .main)))
-    private static let concurrentDefault: Queue = Queue(queue: .global(qos: .default))
-    private static let concurrentBackground: Queue = Queue(queue: .global(qos: .background))
-
-    private let dispatchQueue: DispatchQueue
-    private let kind: Kind
-
-    private init(_ dispatchQueue: DispatchQueue, kind: Kind) {
-        self.dispatchQueue = dispatchQueue
-        self.kind = kind
+    package convenience init(virtual: QueueBackend) {
+        self.init(DispatchBackend(DispatchQueue(label: "virtual"), kind: .foreign), virtual: virtual)
     }
 
     /// Creates a new serial queue.
     public convenience init(name: String? = nil, qos: DispatchQoS = .default) {
-        let queue: DispatchQueue = DispatchQueue(label: name ?? "", qos: qos)
-        self.init(queue, kind: .owned(Marker(on: queue), DeliveryBatcher()))
+        self.init(DispatchBackend(DispatchQueue(label: name ?? "", qos: qos), kind: .owned))
     }
 
     /// Wraps an existing dispatch queue. ``isCurrent()`` is always false for it.
     public convenience init(queue: DispatchQueue) {
-        self.init(queue, kind: .foreign)
+        self.init(DispatchBackend(queue, kind: .foreign))
     }
 
     /// The main queue.
@@ -60,22 +50,11 @@ public final class Queue {
     /// The underlying dispatch queue.
     ///
     /// Reading it makes `deliverOn` send this queue one block for each event from then on, which is slower.
-    public var queue: DispatchQueue {
-        batcher?.stop()
-        return dispatchQueue
-    }
-
-    private var batcher: DeliveryBatcher? {
-        if case .owned(_, let batcher) = kind { batcher } else { nil }
-    }
+    public var queue: DispatchQueue { dispatch.expose() }
 
     /// Whether the caller is running on this queue. Always false for wrapped and concurrent queues.
     public func isCurrent() -> Bool {
-        switch kind {
-        case .owned(let marker, _): marker.isCurrent
-        case .main(let marker): signalkit_is_main_thread() || marker.isCurrent
-        case .foreign: false
-        }
+        substitute?.isCurrent() ?? dispatch.isCurrent()
     }
 
     /// Runs `f` on the queue: at once if it is current, later otherwise.
@@ -85,55 +64,54 @@ public final class Queue {
 
     /// Runs `f` on the queue and waits for it. It cannot deadlock on the current queue, where it runs `f` at once.
     public func sync(_ f: () -> Void) {
-        if isCurrent() { f() } else { dispatchQueue.sync(execute: f) }
+        if isCurrent() { f() } else { backend.sync(f) }
     }
 
     /// Runs `f` on the queue after what is already waiting, even if the queue is current.
     public func justDispatch(_ f: @escaping () -> Void) {
-        dispatchQueue.async(execute: sendable(f))
-        batcher?.closeBatch()
+        backend.submit(f)
     }
 
     /// Like ``justDispatch(_:)``, with an enforced quality of service.
     public func justDispatchWithQoS(qos: DispatchQoS, _ f: @escaping () -> Void) {
-        dispatchQueue.async(qos: qos, flags: .enforceQoS, execute: sendable(f))
-        batcher?.closeBatch()
+        if let substitute { substitute.submit(f) } else { dispatch.submit(enforcing: qos, f) }
     }
 
-    /// Runs `f` on the queue after `delay` seconds, and never before this call returns. It cannot be cancelled.
+    /// Runs `f` on the queue after `delay` seconds, and never inside this call. It cannot be cancelled.
     public func after(_ delay: Double, _ f: @escaping () -> Void) {
-        guard let wait = Wait(seconds: delay) else { return }
-        dispatchQueue.asyncAfter(deadline: .now() + wait.seconds, execute: sendable(f))
-        batcher?.closeBatch()
+        if let wait = Wait(seconds: delay) { backend.submit(after: wait, f) }
+    }
+
+    package static var isOnRealMainQueue: Bool { main.dispatch.isCurrent() }
+
+    /// The virtual backend that stands in for Dispatch, if any.
+    @inline(__always)
+    private var substitute: QueueBackend? { virtual ?? override?.current }
+
+    var backend: QueueBackend { substitute ?? dispatch }
+
+    /// This queue, bound to the clock that has taken it over, so that events from any thread go to that clock.
+    @usableFromInline
+    var pinned: Queue {
+        override?.current.map { Queue(dispatch, virtual: $0) } ?? self
     }
 
     @usableFromInline
     func requestDelivery(to recipient: Recipient) {
-        if batcher?.add(recipient, on: dispatchQueue) != true { justDispatch { recipient.deliver(1) } }
-    }
-
-    /// Runs `work` when `schedule` says, until it is cancelled.
-    func start(_ work: ScheduledWork, _ schedule: Schedule) {
-        guard let wait = Wait(seconds: schedule.seconds) else { return }
-        let timer: DispatchSourceTimer = DispatchSource.makeTimerSource(queue: dispatchQueue)
-        switch schedule.kind {
-        case .once:
-            timer.schedule(deadline: .now() + wait.seconds)
-        case .repeating:
-            timer.schedule(deadline: .now() + wait.seconds, repeating: wait.period)
-        case .wallClock(let tolerance):
-            timer.schedule(wallDeadline: .now() + wait.seconds, leeway: wait.leeway(atMost: tolerance))
+        if let substitute {
+            substitute.submit { recipient.deliver(1) }
+        } else {
+            dispatch.requestDelivery(to: recipient)
         }
-        timer.setEventHandler(handler: sendable(schedule.repeats ? work.run : work.runOnce))
-        work.whenOver { timer.cancel() }
-        timer.resume()
     }
 
-    private func sendable(_ f: @escaping () -> Void) -> @Sendable () -> Void {
-        let block: UncheckedSendable<() -> Void> = UncheckedSendable(f)
-        return { block.value() }
+    /// Runs `work` after `seconds`, unless it is cancelled.
+    func start(_ work: ScheduledWork, after seconds: Double, _ kind: TimerKind = .once) {
+        guard let wait = Wait(seconds: seconds) else { return }
+        let fire: () -> Void = if case .repeating = kind { work.run } else { work.runOnce }
+        work.whenOver(backend.startTimer(after: wait, kind: kind, fire))
     }
 }
 
-// Safe: it is immutable, and the batcher has a lock.
+// Safe: it is immutable, and its backends and its override are thread-safe.
 extension Queue: @unchecked Sendable {}

@@ -3,14 +3,16 @@
 /// A timer does not retain itself: freeing it cancels it. See ``Queue`` for negative, NaN and infinite times.
 /// A repeating timer fires at most 10,000 times a second, and skips the ticks that its queue was too busy for.
 public final class Timer {
-    private let schedule: Schedule
+    private let timeout: Double
+    private let kind: TimerKind
     private let completion: (Timer) -> Void
     private let queue: Queue
     private let current: Guarded<ScheduledWork?> = Guarded(nil)
 
     /// Creates an idle timer whose closure receives the timer.
     public init(timeout: Double, repeat: Bool, completion: @escaping (Timer) -> Void, queue: Queue) {
-        schedule = Schedule(seconds: timeout, kind: `repeat` ? .repeating : .once)
+        self.timeout = timeout
+        kind = `repeat` ? .repeating : .once
         self.completion = completion
         self.queue = queue
     }
@@ -30,7 +32,7 @@ public final class Timer {
             if let self { completion(self) }
         }
         current.update { replace(&$0, with: work) }?.invalidate()
-        queue.start(work, schedule)
+        queue.start(work, after: timeout, kind)
     }
 
     /// Stops the timer. It does not wait for a closure that is already running.

@@ -35,12 +35,9 @@ public final class Multicast<T> {
     }
 
     private func connect(_ share: Share, key: String, to signal: Signal<T, NoError>) {
-        let sink: Sink<T, NoError> = Sink(next: share.pipe.putNext, error: nil) {
+        signal.start(holdingHandleIn: share.connection, next: share.pipe.putNext) { _ in
             self.shares.update { if $0[key] === share { $0[key] = nil } }
         }
-        // Stored first, so that the last subscriber can stop a source that is still sending from its producer.
-        share.connection.set(sink.lifetime)
-        signal.source.subscribe(sink)
     }
 
     private func leave(_ share: Share, key: String) {
@@ -54,7 +51,7 @@ public final class Multicast<T> {
 }
 
 // Safe: a lock guards the table.
-extension Multicast: @unchecked Sendable {}
+extension Multicast: @unchecked Sendable where T: Sendable {}
 
 /// Storage for a hand-written shared value. It has no behaviour of its own.
 public final class MulticastPromise<T> {

@@ -59,7 +59,7 @@ public final class Promise<T> {
 }
 
 // Safe: the hub's lock guards all state.
-extension Promise: @unchecked Sendable {}
+extension Promise: @unchecked Sendable where T: Sendable {}
 
 /// A promise's state. Its signal holds this and not the promise.
 @usableFromInline

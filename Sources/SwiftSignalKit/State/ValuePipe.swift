@@ -29,4 +29,4 @@ public final class ValuePipe<T> {
 }
 
 // Safe: the hub is thread-safe.
-extension ValuePipe: @unchecked Sendable {}
+extension ValuePipe: @unchecked Sendable where T: Sendable {}

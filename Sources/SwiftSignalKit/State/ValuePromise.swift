@@ -53,4 +53,4 @@ public final class ValuePromise<T: Equatable> {
 }
 
 // Safe: the hub's lock guards the value.
-extension ValuePromise: @unchecked Sendable {}
+extension ValuePromise: @unchecked Sendable where T: Sendable {}

@@ -55,4 +55,4 @@ public final class Atomic<T> {
 }
 
 // Safe: the lock guards the value.
-extension Atomic: @unchecked Sendable {}
+extension Atomic: @unchecked Sendable where T: Sendable {}

@@ -15,6 +15,9 @@ struct Fifo<Element> {
     var isEmpty: Bool { front.isEmpty && back.isEmpty }
 
     @inlinable
+    var count: Int { front.count + back.count }
+
+    @inlinable
     mutating func append(_ element: Element) {
         back.append(element)
     }

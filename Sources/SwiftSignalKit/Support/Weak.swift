@@ -10,4 +10,4 @@ public final class Weak<T: AnyObject> {
 }
 
 // Safe: the reference is written only by `init`, and reading a weak reference is atomic.
-extension Weak: @unchecked Sendable {}
+extension Weak: @unchecked Sendable where T: Sendable {}

@@ -80,7 +80,14 @@ final class ProducerOutlet<T, E>: Outlet<T, E> {
 
     @usableFromInline
     override func cancel() {
+        setFlags(Resource.spent)
         disposable.take()?.dispose()
+    }
+
+    /// Frees the callbacks because nobody can send any more, unless a cleanup is under way, which they must outlive.
+    @usableFromInline
+    func abandon() {
+        if !isSpent { close() }
     }
 
     @usableFromInline

@@ -3,7 +3,7 @@
 /// It delays the subscription and not each event, so a hot source's values during the wait are missed.
 /// See ``Queue`` for negative, NaN and infinite times.
 public func delay<T, E>(_ timeout: Double, queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
-    { $0.postponed { queue.start($0, Schedule(seconds: timeout)) } }
+    { $0.postponed { queue.start($0, after: timeout) } }
 }
 
 /// Like ``delay(_:queue:)``, but by the wall clock, so that the time a device sleeps counts.
@@ -12,5 +12,5 @@ public func delay<T, E>(_ timeout: Double, queue: Queue) -> (Signal<T, E>) -> Si
 public func suspendAwareDelay<T, E>(
     _ timeout: Double, granularity: Double = 4.0, queue: Queue
 ) -> (Signal<T, E>) -> Signal<T, E> {
-    { $0.postponed { queue.start($0, Schedule(seconds: timeout, kind: .wallClock(tolerance: granularity))) } }
+    { $0.postponed { queue.start($0, after: timeout, .wallClock(tolerance: granularity)) } }
 }

@@ -7,7 +7,7 @@
 public func deliverOn<T, E>(_ queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         let source: Source<T, E> = signal.source
-        return Signal(after: source, keeping: .singleValue) { source.subscribe($0, deliveringOn: queue) }
+        return Signal(after: source, keeping: .singleValue) { source.subscribe($0, deliveringOn: queue.pinned) }
     }
 }
 

@@ -9,7 +9,7 @@ public func timeout<T, E>(_ timeout: Double, queue: Queue, alternate: Signal<T, 
             let watch: TimeoutWatch<T, E> = TimeoutWatch(sink)
             watch.subscribe(to: signal.source)
             sink.afterSubscribing {
-                watch.startClock(Schedule(seconds: timeout), on: queue, alternate: alternate.source)
+                watch.startClock(timeout, on: queue, alternate: alternate.source)
             }
         })
     }
@@ -44,10 +44,10 @@ private final class TimeoutWatch<T, E>: Junction<T, E> {
             })
     }
 
-    func startClock(_ schedule: Schedule, on queue: Queue, alternate: Source<T, E>) {
+    func startClock(_ seconds: Double, on queue: Queue, alternate: Source<T, E>) {
         guard clock.isOpen else { return }
         withLock { isClockRunning = true }
-        queue.start(clock.work { self.expire(into: alternate) }, schedule)
+        queue.start(clock.work { self.expire(into: alternate) }, after: seconds)
     }
 
     private func stopClock() {

@@ -1,0 +1,59 @@
+/// Replaces each value with the result of an asynchronous function: one call at a time, in order, none dropped.
+///
+/// Each call runs in a task, which disposal cancels. Values wait for their turn without limit.
+///
+/// ```swift
+/// urls |> mapAsync { try await download($0) }
+/// ```
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+public func mapAsync<T: Sendable, R: Sendable, E: Sendable>(
+    _ f: @escaping @Sendable (T) async -> R
+) -> (Signal<T, E>) -> Signal<R, E> {
+    mapToQueue { value in .awaitingResult { .Next(await f(value)) } }
+}
+
+/// `mapAsync` with a function that throws the source's error type. An error ends the signal.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+@_disfavoredOverload
+public func mapAsync<T: Sendable, R: Sendable, E: Error>(
+    _ f: @escaping @Sendable (T) async throws(E) -> R
+) -> (Signal<T, E>) -> Signal<R, E> {
+    mapToQueue { value in .awaiting { () async throws(E) -> R in try await f(value) } }
+}
+
+/// `mapAsync` with a function that throws, for a source that cannot fail.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+@_disfavoredOverload
+public func mapAsync<T: Sendable, R: Sendable, E: Error>(
+    _ f: @escaping @Sendable (T) async throws(E) -> R
+) -> (Signal<T, NoError>) -> Signal<R, E> {
+    { $0 |> castError(E.self) |> mapAsync(f) }
+}
+
+/// Replaces the newest value with the result of an asynchronous function.
+///
+/// Each call runs in a task. A new value, or disposal, cancels the running call and discards its result.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+public func mapAsyncLatest<T: Sendable, R: Sendable, E: Sendable>(
+    _ f: @escaping @Sendable (T) async -> R
+) -> (Signal<T, E>) -> Signal<R, E> {
+    mapToSignal { value in .awaitingResult { .Next(await f(value)) } }
+}
+
+/// `mapAsyncLatest` with a function that throws the source's error type. An error ends the signal.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+@_disfavoredOverload
+public func mapAsyncLatest<T: Sendable, R: Sendable, E: Error>(
+    _ f: @escaping @Sendable (T) async throws(E) -> R
+) -> (Signal<T, E>) -> Signal<R, E> {
+    mapToSignal { value in .awaiting { () async throws(E) -> R in try await f(value) } }
+}
+
+/// `mapAsyncLatest` with a function that throws, for a source that cannot fail.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+@_disfavoredOverload
+public func mapAsyncLatest<T: Sendable, R: Sendable, E: Error>(
+    _ f: @escaping @Sendable (T) async throws(E) -> R
+) -> (Signal<T, NoError>) -> Signal<R, E> {
+    { $0 |> castError(E.self) |> mapAsyncLatest(f) }
+}

@@ -1,0 +1,67 @@
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where T: Sendable, E: Sendable {
+    /// Subscribes, and returns the first value once the subscription has been cleaned up.
+    ///
+    /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), ``EmptySignalError`` if it
+    ///   completes without a value, or `CancellationError`. Cancelling disposes the subscription.
+    public func firstValue() async throws -> T {
+        switch await (self |> take(1)).firstEvent() {
+        case .Next(let value): return value
+        case .Error(let failure): throw thrownError(for: failure)
+        case .Completion: throw EmptySignalError()
+        case nil: throw CancellationError()
+        }
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where E: Sendable {
+    /// Subscribes, ignores the values, and returns once the signal has completed and been cleaned up.
+    ///
+    /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), or `CancellationError`.
+    ///   Cancelling disposes the subscription.
+    public func waitForCompletion() async throws {
+        switch await ignoreValues(self).firstEvent() {
+        case .Error(let failure): throw thrownError(for: failure)
+        case .Completion: return
+        case nil: throw CancellationError()
+        }
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where E == NoError {
+    /// Waits for the first value, then unsubscribes.
+    ///
+    /// - Warning: It never returns if the signal completes without a value or the task is cancelled, although
+    ///   cancelling does unsubscribe. ``firstValue()`` throws in both cases.
+    public func get() async -> T {
+        // It subscribes even in a cancelled task, so that a value that is already there is still returned.
+        if case .Next(let value) = await (self |> take(1)).firstEvent(evenIfCancelled: true) { return value }
+        // Unsafe, because a checked continuation would report that it is never resumed.
+        while true { await withUnsafeContinuation { (_: UnsafeContinuation<Void, Never>) in } }
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal {
+    /// Runs one subscription to its end, and returns its first event, or `nil` if the task was cancelled before any.
+    fileprivate func firstEvent(evenIfCancelled: Bool = false) async -> SignalEvent<T, E>? {
+        let first: Guarded<SignalEvent<T, E>?> = Guarded(nil)
+        let note: (SignalEvent<T, E>) -> Void = { event in first.update { if $0 == nil { $0 = event } } }
+        let sink: Sink<T, E> = Sink(next: { note(.Next($0)) }, error: { note(.Error($0)) }) { note(.Completion) }
+        let handle: MetaDisposable = MetaDisposable()
+        handle.set(sink.lifetime)
+        if evenIfCancelled { source.subscribe(sink) }
+        await withTaskCancellationHandler {
+            await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
+                if !evenIfCancelled { source.subscribe(sink) }
+                // A lifetime runs a cleanup exactly once, whether an ending or the cancellation gets there first.
+                sink.lifetime.add(CleanupAction { continuation.resume() })
+            }
+        } onCancel: {
+            handle.dispose()
+        }
+        return first.update { $0.take() }
+    }
+}

@@ -1,0 +1,113 @@
+/// The values of a signal that cannot fail, for `for await`.
+///
+/// Each iterator is a subscription of its own, made in `makeAsyncIterator()`, which a loop calls as it begins. Leaving
+/// the loop disposes it. Cancelling the task disposes it and ends the loop.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+public struct SignalValues<Element: Sendable>: AsyncSequence, Sendable {
+    @usableFromInline let signal: Signal<Element, Never>
+    @usableFromInline let buffering: SignalBuffering
+
+    /// One subscription's values.
+    public struct AsyncIterator: AsyncIteratorProtocol {
+        @usableFromInline let reader: ChannelReader<Element, Never>
+
+        @inlinable
+        init(reader: ChannelReader<Element, Never>) {
+            self.reader = reader
+        }
+
+        /// The next value, or `nil` after completion or cancellation.
+        @inlinable
+        public mutating func next() async -> Element? {
+            await reader.next(isolation: nil)
+        }
+
+        /// The next value, without leaving `actor` if one is ready.
+        @inlinable
+        public mutating func next(isolation actor: isolated (any Actor)?) async -> Element? {
+            await reader.next(isolation: actor)
+        }
+    }
+
+    /// Subscribes to the signal.
+    @inlinable
+    public func makeAsyncIterator() -> AsyncIterator {
+        AsyncIterator(reader: ChannelReader(signal, buffering: buffering))
+    }
+}
+
+/// The values of a signal that can fail, for `for try await`. The error is thrown after the values before it.
+///
+/// It subscribes, and is cancelled, as ``SignalValues`` is: cancellation ends the loop without an error.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+public struct ThrowingSignalValues<Element: Sendable, Failure: Error>: AsyncSequence, Sendable {
+    @usableFromInline let signal: Signal<Element, Failure>
+    @usableFromInline let buffering: SignalBuffering
+
+    /// One subscription's values.
+    public struct AsyncIterator: AsyncIteratorProtocol {
+        @usableFromInline let reader: ChannelReader<Element, Failure>
+
+        @inlinable
+        init(reader: ChannelReader<Element, Failure>) {
+            self.reader = reader
+        }
+
+        /// The next value, or `nil` after the end or cancellation.
+        @inlinable
+        public mutating func next() async throws(Failure) -> Element? {
+            try await reader.next(isolation: nil)
+        }
+
+        /// The next value, without leaving `actor` if one is ready.
+        @inlinable
+        public mutating func next(isolation actor: isolated (any Actor)?) async throws(Failure) -> Element? {
+            try await reader.next(isolation: actor)
+        }
+    }
+
+    /// Subscribes to the signal.
+    @inlinable
+    public func makeAsyncIterator() -> AsyncIterator {
+        AsyncIterator(reader: ChannelReader(signal, buffering: buffering))
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where T: Sendable, E == NoError {
+    /// Every value, as an asynchronous sequence. Values that arrive while the loop is busy wait without limit.
+    ///
+    /// ```swift
+    /// for await count in unread.get().values { print(count) }
+    /// ```
+    public var values: SignalValues<T> { values(buffering: .unbounded) }
+
+    /// The values as an asynchronous sequence that keeps only some of those that arrive while the loop is busy.
+    public func values(buffering: SignalBuffering) -> SignalValues<T> {
+        SignalValues(signal: self |> castError(Never.self), buffering: buffering)
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where T: Sendable, E: Error {
+    /// Every value, as an asynchronous sequence that throws the signal's error.
+    public var values: ThrowingSignalValues<T, E> { values(buffering: .unbounded) }
+
+    /// The values as a throwing sequence that keeps only some of those that arrive while the loop is busy.
+    public func values(buffering: SignalBuffering) -> ThrowingSignalValues<T, E> {
+        ThrowingSignalValues(signal: self, buffering: buffering)
+    }
+}
+
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
+extension Signal where T: Sendable, E: Sendable {
+    /// Every value, as an asynchronous sequence that throws the signal's failure inside a ``SignalFailure``.
+    @_disfavoredOverload
+    public var values: ThrowingSignalValues<T, SignalFailure<E>> { values(buffering: .unbounded) }
+
+    /// The values as a throwing sequence that keeps only some of those that arrive while the loop is busy.
+    @_disfavoredOverload
+    public func values(buffering: SignalBuffering) -> ThrowingSignalValues<T, SignalFailure<E>> {
+        ThrowingSignalValues(signal: self |> mapError(SignalFailure.init), buffering: buffering)
+    }
+}

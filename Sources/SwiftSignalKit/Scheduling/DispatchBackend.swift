@@ -1,0 +1,120 @@
+import CSignalKitPrimitives
+import Dispatch
+
+/// Runs a queue's work on a dispatch queue.
+///
+/// Safe to share: it is immutable, and the batcher has a lock.
+final class DispatchBackend: QueueBackend, @unchecked Sendable {
+    enum Kind {
+        /// A serial queue that the library made, and whose submissions it can therefore batch.
+        case owned
+        case main
+        /// A wrapped or global queue, which may be concurrent.
+        case foreign
+    }
+
+    let kind: Kind
+    private let queue: DispatchQueue
+    /// Marks the dispatch queue, so that its blocks can tell where they run.
+    private let key: DispatchSpecificKey<Marker>?
+    private let batcher: DeliveryBatcher?
+    /// For a queue that may be concurrent, a serial one on top of it, made when an actor first needs it.
+    private let lane: Guarded<DispatchQueue?>?
+
+    /// The queue retains this and so the key, whose address is therefore not reused while the queue lives.
+    private final class Marker: Sendable {
+        let key: DispatchSpecificKey<Marker> = DispatchSpecificKey()
+    }
+
+    init(_ queue: DispatchQueue, kind: Kind) {
+        let marker: Marker? = kind == .foreign ? nil : Marker()
+        if let marker { queue.setSpecific(key: marker.key, value: marker) }
+        self.queue = queue
+        self.kind = kind
+        key = marker?.key
+        batcher = kind == .owned ? DeliveryBatcher() : nil
+        lane = kind == .foreign ? Guarded(nil) : nil
+    }
+
+    var now: UInt64 { DispatchTime.now().uptimeNanoseconds }
+
+    /// The dispatch queue, for a caller who will submit blocks directly.
+    func expose() -> DispatchQueue {
+        batcher?.stop()
+        return queue
+    }
+
+    func isCurrent() -> Bool {
+        // On Linux, main-queue blocks run on other threads under an async `main`, so both checks are needed.
+        if kind == .main, signalkit_is_main_thread() { return true }
+        guard let key else { return false }
+        return DispatchQueue.getSpecific(key: key) != nil
+    }
+
+    func sync(_ f: () -> Void) {
+        queue.sync(execute: f)
+    }
+
+    func submit(_ f: @escaping () -> Void) {
+        queue.async(execute: sendable(f))
+        batcher?.closeBatch()
+    }
+
+    func submit(enforcing qos: DispatchQoS, _ f: @escaping () -> Void) {
+        queue.async(qos: qos, flags: .enforceQoS, execute: sendable(f))
+        batcher?.closeBatch()
+    }
+
+    func submit(after wait: Wait, _ f: @escaping () -> Void) {
+        queue.asyncAfter(deadline: .now() + interval(wait.nanoseconds), execute: sendable(f))
+        batcher?.closeBatch()
+    }
+
+    /// Like `submit`, but never concurrently with other work submitted this way.
+    func submitSerially(_ f: @escaping () -> Void) {
+        if let serialLane { serialLane.async(execute: sendable(f)) } else { submit(f) }
+    }
+
+    /// Stops the program unless the caller is serial with the work of `submitSerially`.
+    func preconditionIsolated() {
+        if !isCurrent() { dispatchPrecondition(condition: .onQueue(serialLane ?? queue)) }
+    }
+
+    private var serialLane: DispatchQueue? {
+        lane?.update { lane in
+            if lane == nil { lane = DispatchQueue(label: queue.label, target: queue) }
+            return lane
+        }
+    }
+
+    func requestDelivery(to recipient: Recipient) {
+        if batcher?.add(recipient, on: queue) != true { submit { recipient.deliver(1) } }
+    }
+
+    func startTimer(after wait: Wait, kind: TimerKind, _ f: @escaping () -> Void) -> () -> Void {
+        let timer: DispatchSourceTimer = DispatchSource.makeTimerSource(queue: queue)
+        switch kind {
+        case .once:
+            timer.schedule(deadline: .now() + interval(wait.nanoseconds))
+        case .repeating:
+            timer.schedule(deadline: .now() + interval(wait.nanoseconds), repeating: interval(wait.period))
+        case .wallClock(let tolerance):
+            // The system may fire late to save power: by a tenth of the wait, within the tolerance.
+            let leeway: UInt64 = min(Wait(seconds: tolerance)?.nanoseconds ?? .max, wait.nanoseconds / 10)
+            timer.schedule(wallDeadline: .now() + interval(wait.nanoseconds), leeway: interval(leeway))
+        }
+        timer.setEventHandler(handler: sendable(f))
+        timer.resume()
+        return { timer.cancel() }
+    }
+
+    private func interval(_ nanoseconds: UInt64) -> DispatchTimeInterval {
+        // The second form is for platforms with a 32-bit `Int`.
+        Int(exactly: nanoseconds).map { .nanoseconds($0) } ?? .milliseconds(Int(clamping: nanoseconds / 1_000_000 + 1))
+    }
+
+    private func sendable(_ f: @escaping () -> Void) -> @Sendable () -> Void {
+        let block: UncheckedSendable<() -> Void> = UncheckedSendable(f)
+        return { block.value() }
+    }
+}
