@@ -1,0 +1,138 @@
+import Dispatch
+import SignalKitTesting
+import SwiftSignalKit
+import Testing
+
+struct VirtualClockTests {
+    let clock = VirtualClock(workLimit: 1000)
+
+    @Test func tenthsAddUpExactly() {
+        let recorder = clock.record(Signal<Int, NoError>.single(1) |> delay(0.3, queue: clock.queue()))
+        clock.advance(by: 0.2)
+        #expect(recorder.events == [])
+        clock.advance(by: 0.1)
+        #expect(recorder.events == [.next(1, at: 0.3), .completed(at: 0.3)] && clock.now == 0.3)
+    }
+
+    @Test func workRunsByTimeThenBySubmissionAcrossQueues() {
+        let (a, b) = (clock.queue(), clock.queue())
+        var log: [String] = []
+        a.after(2) { log.append("a2") }
+        b.after(1) {
+            log.append("b1")
+            a.async { log.append("nested") }
+            b.after(1) { log.append("b2") }
+            b.after(5) { log.append("too late") }
+        }
+        a.after(1) { log.append("a1") }
+        b.justDispatchWithQoS(qos: .background) { log.append("b0") }
+        clock.advance(by: 2)
+        #expect(log == ["b0", "b1", "a1", "nested", "a2", "b2"])
+    }
+
+    @Test func manyTimersFireInOrder() {
+        let queue = clock.queue()
+        var times: [Double] = []
+        for index in 0..<2000 { queue.after(Double(index * 7919 % 2000)) { times.append(clock.now) } }
+        clock.runUntilIdle()
+        #expect(times == (0..<2000).map(Double.init))
+    }
+
+    @Test func queueIsCurrentOnlyInItsOwnWorkAndSyncWaitsItsTurn() {
+        let (a, b) = (clock.queue(), clock.queue())
+        var log: [String] = []
+        b.async { log.append("other") }
+        a.async { log.append("earlier \(a.isCurrent())") }
+        a.sync { clock.queue().sync { log.append("nested \(a.isCurrent())") } }
+        #expect(log == ["earlier true", "nested false"] && !a.isCurrent())
+    }
+
+    @Test(arguments: [-1, Double.nan])
+    func timeNeverGoesBack(step: Double) {
+        var ran = false
+        clock.advance(by: 1)
+        clock.queue().async { ran = true }
+        clock.advance(by: step)
+        #expect(ran && clock.now == 1)
+    }
+
+    @Test func endlessWorkFailsAtTheCallersLine() {
+        let spinning = (Signal<Int, NoError>.complete() |> delay(0, queue: clock.queue()) |> restart).start()
+        let (reports, line) = (failures { clock.advance(by: 1) }, #line)
+        #expect(reports.map(\.line) == [line] && reports[0].text.contains("keeps rescheduling itself"))
+        spinning.dispose()
+
+        let polling = (Signal<Int, NoError>.complete() |> delay(1, queue: clock.queue()) |> restart).start()
+        clock.advance(by: 5000)
+        #expect(failures { clock.runUntilIdle() }.first?.text.contains("repeating timers") == true)
+        polling.dispose()
+    }
+
+    @Test func freeingTheClockFreesItsWork() {
+        final class Captured {}
+        expectNoLeaks { check in
+            let captured = check.track(Captured())
+            VirtualClock().queue().after(1) { withExtendedLifetime(captured) {} }
+        }
+    }
+}
+
+struct TakeOverTests {
+    let clock = VirtualClock()
+
+    private var hardWired: Signal<Int, NoError> {
+        .single(1) |> delay(100, queue: .concurrentDefaultQueue()) |> delay(100, queue: .concurrentBackgroundQueue())
+            |> deliverOnMainQueue |> map { Queue.mainQueue().isCurrent() ? $0 : -1 }
+    }
+
+    @Test func sharedQueuesAreVirtualAndKeepTheirIdentity() {
+        let cached = Queue.mainQueue()
+        clock.takeOverSharedQueues {
+            var ran = false
+            cached.after(50) { ran = !Queue.concurrentDefaultQueue().isCurrent() }
+            let recorder = clock.record(hardWired)
+            clock.runUntilIdle()
+            #expect(ran && cached === Queue.mainQueue() && recorder.events == [.next(1, at: 200), .completed(at: 200)])
+        }
+    }
+
+    @Test func workStartedInsideStaysVirtualWhenRunOutside() {
+        let recorder = clock.takeOverSharedQueues { clock.record(hardWired) }
+        clock.advance(by: 200)
+        #expect(recorder.values == [1])
+    }
+
+    @Test func eventsFromRealThreadsGoToTheClock() {
+        let (pipe, real) = (ValuePipe<Int>(), Queue())
+        let recorder = clock.takeOverSharedQueues { clock.record(pipe.signal() |> deliverOnMainQueue) }
+        real.async { pipe.putNext(1) }
+        real.sync {}
+        #expect(recorder.values == [])
+        clock.advance(by: 0)
+        #expect(recorder.values == [1])
+    }
+
+    @Test func otherThreadsKeepTheRealQueues() {
+        let done = DispatchSemaphore(value: 0)
+        clock.takeOverSharedQueues {
+            Queue().async { Queue.mainQueue().async { done.signal() } }
+            #expect(done.wait(timeout: .now() + 120) == .success)
+        }
+    }
+
+    @Test func parallelTakeOversEachSeeTheirOwnClock() async {
+        await withTaskGroup { group in
+            for _ in 0..<20 {
+                group.addTask {
+                    let clock = VirtualClock()
+                    await clock.takeOverSharedQueues {
+                        await Task.yield()
+                        let recorder = await Task { clock.record(hardWired) }.value
+                        clock.runUntilIdle()
+                        #expect(recorder.values == [1] && clock.now == 200)
+                    }
+                }
+            }
+        }
+    }
+}

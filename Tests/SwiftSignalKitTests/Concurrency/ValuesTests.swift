@@ -1,0 +1,88 @@
+import SwiftSignalKit
+import Testing
+
+enum Boom: Error { case boom }
+
+/// Suspends until `signal` has been subscribed, without blocking a thread.
+func whenStarted<T, E>(_ signal: Signal<T, E>) -> (signal: Signal<T, E>, started: @Sendable () async -> Void) {
+    let started = ValuePromise<Bool>()
+    return (
+        combineLatest(signal, .single(()) |> beforeNext { started.set(true) }) |> map(\.0),
+        { _ = await started.get().get() }
+    )
+}
+
+struct ValuesTests {
+    @Test func safeSignalNeedsNoTry() async {
+        var values: [Int?] = []
+        for await value in (emitting([1, 2, 3], before: SafeInts.complete()) |> map { $0 == 2 ? nil : $0 }).values {
+            values.append(value)
+        }
+        #expect(values == [1, nil, 3])
+    }
+
+    @Test func errorIsThrownAfterTheValuesWithItsType() async {
+        var values: [Int] = []
+        do throws(Boom) {
+            for try await value in emitting([1, 2], before: .fail(Boom.boom)).values { values.append(value) }
+        } catch {
+            values.append(error == .boom ? -1 : 0)
+        }
+        #expect(values == [1, 2, -1])
+    }
+
+    @Test func failureThatIsNoErrorArrivesWrapped() async {
+        await #expect(throws: SignalFailure(payload: "x")) { for try await _ in Ints.fail("x").values {} }
+    }
+
+    @Test func eachIteratorSubscribesWhenMadeAndDisposesWhenLeft() async {
+        let feed = Feed<NoError>()
+        let values = emitting([1], before: feed.signal).values
+        #expect(feed.starts == 0)
+        for await _ in values {
+            #expect(feed.live == 1)
+            break
+        }
+        #expect(feed.live == 0)
+        var iterator = values.makeAsyncIterator()
+        feed.send(2)
+        #expect(await [iterator.next(), iterator.next()] == [1, 2] && feed.starts == 2)
+    }
+
+    @Test(arguments: [
+        (SignalBuffering.unbounded, [1, 2, 3, 4]), (.newest(2), [3, 4]), (.oldest(2), [1, 2]), (.newest(0), []),
+        (.oldest(.min), []), (.newest(.max), [1, 2, 3, 4]),
+    ])
+    func buffering(policy: SignalBuffering, expected: [Int]) async {
+        let values = emitting([1, 2, 3, 4], before: SafeInts.complete()).values(buffering: policy)
+        #expect(await values.reduce(into: []) { $0.append($1) } == expected)
+    }
+
+    @Test func cancellingAWaitingLoopDisposesAndEndsIt() async {
+        let feed = Feed<NoError>()
+        let (signal, started) = whenStarted(feed.signal)
+        let task = Task { await signal.values.reduce(0, +) }
+        await started()
+        task.cancel()
+        #expect(await task.value == 0 && feed.live == 0)
+    }
+
+    @Test func cancelledLoopSkipsWhatIsBuffered() async {
+        let task = Task {
+            var count = 0
+            for await _ in emitting([1, 2, 3], before: SafeInts.never()).values {
+                count += 1
+                withUnsafeCurrentTask { $0?.cancel() }
+            }
+            return count
+        }
+        #expect(await task.value == 1)
+    }
+
+    @MainActor @Test func valuesFromAnotherThreadAreAllThereAndInOrder() async {
+        let signal = emitting(Array(0..<20_000), before: SafeInts.complete()) |> runOn(Queue())
+        var values: [Int] = []
+        for await value in signal.values { values.append(value) }
+        #expect(values.elementsEqual(0..<20_000))
+    }
+}

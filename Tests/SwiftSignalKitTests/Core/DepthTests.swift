@@ -1,0 +1,119 @@
+import SignalKitTesting
+import SwiftSignalKit
+import Testing
+
+/// Long chains and deep recursion, of every kind, on a small stack.
+struct DepthTests {
+    struct Link: CustomStringConvertible, Sendable {
+        let description: String
+        let apply: @Sendable (Ints) -> Ints
+
+        init(_ name: String, _ apply: @escaping @Sendable (Ints) -> Ints) {
+            description = name
+            self.apply = apply
+        }
+    }
+
+    static let length = 10_000
+    static let links: [Link] = [
+        Link("map") { $0 |> map { $0 } },
+        Link("then, nested left") { $0 |> then(.complete()) },
+        Link("then, nested right") { ints() |> then($0) },
+        Link("catch, as the source") { $0 |> `catch` { .fail($0) } },
+        Link("catch, as the handler") { rest in Ints.fail("x") |> `catch` { _ in rest } },
+        Link("mapToSignal, as the outer") { $0 |> mapToSignal { ints($0) } },
+        Link("mapToSignal, as the inner") { rest in ints(0) |> mapToSignal { _ in rest } },
+        Link("mapToSignal, as the only inner") { rest in Ints.single(0) |> mapToSignal { _ in rest } },
+        Link("mapToQueue, as the inner") { rest in ints(0) |> mapToQueue { _ in rest } },
+        Link("combineLatest") { combineLatest(ints(0), $0) |> map { $0.1 } },
+        Link("deferred") { rest in deferred { rest } },
+        Link("restartIfError") { restartIfError($0) |> castError(String.self) },
+        Link("afterDisposed") { $0 |> afterDisposed {} },
+    ]
+
+    private func chain(_ link: Link, from source: Ints) -> Ints {
+        (0..<Self.length).reduce(source) { signal, _ in link.apply(signal) }
+    }
+
+    @Test(arguments: links)
+    func synchronousChain(_ link: Link) {
+        var text = ""
+        onSmallStack { text = Watch(chain(link, from: ints(1, 2))).text }
+        #expect(text == "1 2 done")
+    }
+
+    @Test(arguments: links)
+    func laterEventsAndDisposal(_ link: Link) {
+        let feed = Feed<String>()
+        var text = ""
+        onSmallStack {
+            let watch = Watch(chain(link, from: feed.signal))
+            feed.send(1)
+            watch.handle.dispose()
+            text = watch.text
+        }
+        #expect(text == "1" && feed.starts == 1 && feed.live == 0)
+    }
+
+    @Test(arguments: links)
+    func abandonedChainIsFreed(_ link: Link) {
+        let freed = Shared(0)
+        onSmallStack {
+            let captured = OnDeinit { freed.bump() }
+            chain(link, from: .never()).start(next: { _ in captured.touch() })
+        }
+        #expect(freed.value == 1)
+    }
+
+    /// If each value passed through every level, these would take hours.
+    @Test func valuesSkipTheLevelsThatOnlyForwardThem() {
+        let count = 30_000
+        func viaThen(_ value: Int) -> Ints {
+            value == count ? .complete() : ints(value) |> then(deferred { viaThen(value + 1) })
+        }
+        func viaSwitch(_ value: Int) -> Ints {
+            Ints.single(value) |> mapToSignal { $0 == count ? .complete() : .single($0) |> then(viaSwitch($0 + 1)) }
+        }
+        let builders: [() -> Ints] = [
+            { (0..<count).reduce(Ints.complete()) { $0 |> then(.single($1)) } }, { viaThen(0) }, { viaSwitch(0) },
+        ]
+        for build in builders {
+            var values: [Int] = []
+            onSmallStack { build().start(next: { values.append($0) }) }
+            #expect(values.elementsEqual(0..<count))
+        }
+    }
+
+    @Test func asynchronousRecursion() {
+        var text = ""
+        onSmallStack {
+            let clock = VirtualClock()
+            let queue = clock.queue()
+            func poll(_ round: Int) -> Ints {
+                ints(round) |> delay(1, queue: queue) |> mapToSignal { $0 == Self.length ? .single($0) : poll($0 + 1) }
+            }
+            let watch = Watch(poll(0))
+            clock.runUntilIdle()
+            text = watch.text
+        }
+        #expect(text == "\(Self.length) done")
+    }
+
+    @Test func longBacklogOfSynchronousInners() {
+        let first = Feed<String>()
+        var count = 0
+        onSmallStack {
+            (emitting(Array(0...100_000), before: .never()) |> mapToQueue { $0 == 0 ? first.signal : Ints.single($0) })
+                .start(next: { _ in count += 1 })
+            first.finish()
+        }
+        #expect(count == 100_000)
+    }
+
+    @Test func deepSignalStartedFromADeepCallbackIsStillSynchronous() {
+        let deep = (0..<200).reduce(ints(1)) { signal, _ in signal |> map { $0 } }
+        let log = Log()
+        deep.start(next: { _ in log.add(Watch(deep).text) })
+        #expect(log.text == "1 done")
+    }
+}
