@@ -69,3 +69,14 @@ final class LockedState<State> {
         lock.withLock { body(&state) }
     }
 }
+
+/// Sends `0..<count` through a stream to a task that adds the values up meanwhile.
+func streamAcrossThreads(count: Int, into sum: Checksum) {
+    let (stream, continuation): (AsyncStream<Int>, AsyncStream<Int>.Continuation) = AsyncStream.makeStream()
+    consuming {
+        for await value in stream { sum.value &+= value }
+    } while: {
+        for value in 0..<count { continuation.yield(value) }
+        continuation.finish()
+    }
+}

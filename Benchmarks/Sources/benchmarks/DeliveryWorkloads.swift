@@ -120,13 +120,7 @@ extension Workload {
             for value in 0..<count { source.send(value) }
             queue.sync {}
         } asyncStream: { count, sum in
-            let (stream, continuation): (AsyncStream<Int>, AsyncStream<Int>.Continuation) = AsyncStream.makeStream()
-            consuming {
-                for await value in stream { sum.value &+= value }
-            } while: {
-                for value in 0..<count { continuation.yield(value) }
-                continuation.finish()
-            }
+            streamAcrossThreads(count: count, into: sum)
         }
     }
 }

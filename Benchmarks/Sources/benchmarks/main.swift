@@ -1,6 +1,8 @@
 import Foundation
 
-let workloads: [Workload] = [.chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen]
+let workloads: [Workload] = [
+    .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
+]
 let names: [String] = workloads.map(\.name) + ["memory"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
 let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
@@ -12,7 +14,7 @@ func stop(_ message: String) -> Never {
 
 func printRow(_ name: String, _ cells: [String], _ note: String) {
     let columns: [String] = cells.map { String(repeating: " ", count: max(1, 13 - $0.count)) + $0 }
-    print(name.padding(toLength: 10, withPad: " ", startingAt: 0) + columns.joined() + "   " + note)
+    print(name.padding(toLength: 12, withPad: " ", startingAt: 0) + columns.joined() + "   " + note)
 }
 
 if let unknown = requested.first(where: { !names.contains($0) }) {
