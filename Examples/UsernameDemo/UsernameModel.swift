@@ -14,9 +14,6 @@ final class UsernameModel {
     private let directory: Directory
     private let queue: Queue
     private let request: MetaDisposable = MetaDisposable()
-    private(set) var current: State = State() {
-        didSet { state.set(current) }
-    }
 
     init(directory: Directory, queue: Queue = .mainQueue()) {
         self.directory = directory
@@ -27,6 +24,8 @@ final class UsernameModel {
         request.dispose()
     }
 
+    var current: State { state.value ?? State() }
+
     /// Everything that the screen is drawn from.
     var screen: Signal<(Theme, Account, State), NoError> {
         combineLatest(queue: queue, theme.get(), account.get(), state.get())
@@ -36,22 +35,26 @@ final class UsernameModel {
         guard name != current.name, current.status != .saving else { return }
         if let problem = Status(problemWith: name) {
             request.set(nil)
-            current = State(name: name, status: problem)
+            state.set(State(name: name, status: problem))
             return
         }
-        current = State(name: name, status: .checking)
+        state.set(State(name: name, status: .checking))
         // `delay` postpones the request itself, and `set` cancels the previous one, whether waiting or in flight.
         let check: Signal<Status, NoError> = directory.status(of: name) |> delay(0.3, queue: queue) |> deliverOn(queue)
-        request.set(check.start(next: { [weak self] in self?.current.status = $0 }))
+        request.set(check.start(next: { [weak self] in self?.setStatus($0) }))
     }
 
     func save() {
         guard current.status == .available else { return }
-        current.status = .saving
+        setStatus(.saving)
         request.set(
             (directory.claim(current.name) |> deliverOn(queue)).start(next: { [weak self] account in
                 self?.account.set(.single(account))
-                self?.current.status = .yours
+                self?.setStatus(.yours)
             }))
+    }
+
+    private func setStatus(_ status: Status) {
+        state.modify { State(name: $0.name, status: status) }
     }
 }

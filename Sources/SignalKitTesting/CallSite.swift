@@ -3,6 +3,7 @@ import Testing
 import XCTest
 
 /// The line of a test that called into the kit, where its failures are reported.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 struct CallSite: Sendable {
     let fileID: String
     let filePath: StaticString

@@ -2,6 +2,7 @@ import Foundation
 import SwiftSignalKit
 
 /// The objects that ``expectNoLeaks(fileID:filePath:line:_:)`` watches.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public final class LeakCheck {
     private let watched: Log<(object: Weak<AnyObject>, type: String, site: CallSite)> = Log()
     private let subscriptions: Log<(isLive: Atomic<Bool>, site: CallSite)> = Log()
@@ -49,6 +50,7 @@ public final class LeakCheck {
 ///     model.search("swift")
 /// }
 /// ```
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public func expectNoLeaks(
     fileID: String = #fileID, filePath: StaticString = #filePath, line: Int = #line, _ body: (LeakCheck) throws -> Void
 ) rethrows {

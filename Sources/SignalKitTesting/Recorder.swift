@@ -60,6 +60,7 @@ func errorsMatch<E>(_ left: E, _ right: E) -> Bool {
 }
 
 /// A subscription that writes down what arrives, and when. ``VirtualClock/record(_:)`` makes one.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public final class Recorder<T, E>: Disposable {
     private let log: Log<TimedEvent<T, E>> = Log()
     private let subscription: Disposable
@@ -95,8 +96,10 @@ public final class Recorder<T, E>: Disposable {
 }
 
 // Safe: the log has a lock, and a subscription's handle is thread-safe.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Recorder: @unchecked Sendable where T: Sendable, E: Sendable {}
 
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension VirtualClock {
     /// Subscribes to `signal` now, and records its events with this clock's time.
     public func record<T, E>(_ signal: Signal<T, E>) -> Recorder<T, E> {

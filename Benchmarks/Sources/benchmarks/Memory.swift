@@ -3,7 +3,7 @@ import SwiftSignalKit
 
 /// The bytes that one live subscription to five maps over a promise holds.
 ///
-/// It reads the process's peak size, so it must run before any other workload has raised that.
+/// It reads the process's peak size, so it must run before the timed workloads have raised that.
 func bytesPerSubscription() -> Int {
     let state: ValuePromise<Int> = ValuePromise(1)
     let sum: Checksum = Checksum()
@@ -14,6 +14,30 @@ func bytesPerSubscription() -> Int {
     }
     defer { for handle in handles { handle.dispose() } }
     return (peakResidentBytes() - before) / handles.count
+}
+
+/// Floods a slow consumer through a bounded buffer, and prints how much the process's peak size grew.
+///
+/// For the same reason, it runs before anything else.
+func reportOverload() {
+    let (pipe, queue): (ValuePipe<Int>, Queue) = (ValuePipe(), Queue())
+    let (delivered, dropped): (Checksum, Checksum) = (Checksum(), Checksum())
+    let bounded: Signal<Int, NoError> =
+        pipe.signal() |> buffer(.dropOldest(limit: 1000), on: queue) { _ in dropped.value += 1 }
+    let handle: Disposable = bounded.start(next: { _ in
+        delivered.value += 1
+        usleep(100)
+    })
+    let before: Int = peakResidentBytes()
+    for value in 0..<1_000_000 { pipe.putNext(value) }
+    let early: Int = peakResidentBytes()
+    for value in 1_000_000..<10_000_000 { pipe.putNext(value) }
+    let late: Int = peakResidentBytes()
+    handle.dispose()
+    queue.sync {}
+    print(
+        "overload: peak size grew \((early - before) / 1024) KiB over a million values and \((late - early) / 1024) KiB "
+            + "over nine million more; \(delivered.value) delivered, \(dropped.value) dropped")
 }
 
 func peakResidentBytes() -> Int {

@@ -2,8 +2,9 @@ import Foundation
 
 let workloads: [Workload] = [
     .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
+    .merging, .zipping, .scanning, .sharing, .debouncing,
 ]
-let names: [String] = workloads.map(\.name) + ["memory"]
+let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
 let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
 
@@ -25,6 +26,7 @@ if let unknown = requested.first(where: { !names.contains($0) }) {
 DispatchQueue.global().async {}
 
 let selected: [String] = requested.isEmpty ? names : requested
+if selected.contains("overload") { reportOverload() }
 if selected.contains("memory") { print("\(bytesPerSubscription()) bytes per live subscription to five maps\n") }
 printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
 for workload in workloads where selected.contains(workload.name) {
@@ -36,3 +38,4 @@ for workload in workloads where selected.contains(workload.name) {
         stop("\(error)")
     }
 }
+if selected.contains("scaling") { reportScaling() }

@@ -69,6 +69,7 @@ extension Diagram {
     }
 }
 
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension VirtualClock {
     /// Parses `text`, and reports a mistake in it as a failure.
     func parse(_ text: String, at site: CallSite) -> Diagram? {

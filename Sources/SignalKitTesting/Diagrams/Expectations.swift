@@ -1,5 +1,6 @@
 import SwiftSignalKit
 
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension VirtualClock {
     /// The most ticks that a failure draws beyond the expected diagram.
     private static let drawingMargin: Int = 100

@@ -25,6 +25,7 @@ public struct SubscriptionSpan: Equatable, Sendable {
 }
 
 /// A signal for a test to feed into the code under test, which notes each subscription to it.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public final class TestSource<T, E> {
     /// The signal to subscribe to.
     public let signal: Signal<T, E>
@@ -47,6 +48,7 @@ public final class TestSource<T, E> {
 }
 
 // Safe: the log has a lock.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension TestSource: @unchecked Sendable where T: Sendable, E: Sendable {}
 
 extension [Character: Int] {
@@ -56,6 +58,7 @@ extension [Character: Int] {
     }
 }
 
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension VirtualClock {
     /// Wraps any signal, to see when it is subscribed and cleaned up.
     public func track<T, E>(_ signal: Signal<T, E>) -> TestSource<T, E> {
@@ -119,6 +122,7 @@ extension VirtualClock {
     }
 }
 
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Timeline {
     /// Schedules `events` relative to now, and returns the actions that cancel them.
     @discardableResult

@@ -1,4 +1,5 @@
 /// The work that a virtual clock has yet to run, ordered by time and then by submission.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 struct Agenda {
     final class Job {
         let queue: VirtualQueue

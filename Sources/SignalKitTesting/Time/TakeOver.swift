@@ -1,6 +1,7 @@
 import SwiftSignalKit
 
 /// One call of `takeOverSharedQueues`. It is task-local, so tests that run in parallel each see their own.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 final class TakeOver: Sendable {
     /// A clock's stand-ins for the three shared queues.
     struct Queues {

@@ -4,6 +4,7 @@ import SwiftSignalKit
 /// A virtual clock's time and pending work. Any thread may submit work; it runs on the thread that advances.
 ///
 /// Safe to share: `state` is behind a lock.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 final class Timeline: @unchecked Sendable {
     private struct State {
         var now: UInt64 = 0

@@ -11,6 +11,7 @@ import SwiftSignalKit
 ///
 /// Time is kept in whole nanoseconds, so 0.2 and then 0.1 seconds reach 0.3 exactly. Work that is due at the same time
 /// runs in the order it was submitted, whatever its queue. Freeing the clock frees the work that is still waiting.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public final class VirtualClock: Sendable {
     let timeline: Timeline = Timeline()
     /// The nanoseconds that one character of a diagram stands for.

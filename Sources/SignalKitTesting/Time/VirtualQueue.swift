@@ -1,6 +1,7 @@
 import SwiftSignalKit
 
 /// The backend of a queue on a virtual clock.
+@available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 final class VirtualQueue: QueueBackend {
     enum Role {
         case serial

@@ -14,7 +14,7 @@ extension Queue: SerialExecutor {
     public func enqueue(_ job: UnownedJob) {
         let run: () -> Void = { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
         // A take-over is ignored: with two threads standing for one shared queue, the actor would not be isolated.
-        if let virtual { virtual.submit(run) } else { dispatch.submitSerially(run) }
+        if let virtual { virtual.submit(run) } else { real.submitSerially(run) }
     }
 
     /// The reference for an actor's `unownedExecutor`. The actor must keep the queue alive.
@@ -24,6 +24,6 @@ extension Queue: SerialExecutor {
 
     /// Lets `assumeIsolated` succeed in the queue's own blocks, and stops the program anywhere else.
     public func checkIsolated() {
-        if virtual?.isCurrent() != true { dispatch.preconditionIsolated() }
+        if virtual?.isCurrent() != true { real.preconditionIsolated() }
     }
 }

@@ -1,6 +1,6 @@
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Signal where T: Sendable, E: Sendable {
-    /// Subscribes, and returns the first value once the subscription has been cleaned up.
+    /// Subscribes, waits for the first value, and unsubscribes.
     ///
     /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), ``EmptySignalError`` if it
     ///   completes without a value, or `CancellationError`. Cancelling disposes the subscription.
@@ -16,7 +16,7 @@ extension Signal where T: Sendable, E: Sendable {
 
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Signal where E: Sendable {
-    /// Subscribes, ignores the values, and returns once the signal has completed and been cleaned up.
+    /// Subscribes, ignores the values, and returns once the signal has completed.
     ///
     /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), or `CancellationError`.
     ///   Cancelling disposes the subscription.

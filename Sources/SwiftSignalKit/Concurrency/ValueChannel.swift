@@ -73,6 +73,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
         if Task.isCancelled { cancel() }
         if let value = withLock({ buffer.popFirst() }) { return value }
         if let value = await waitForValue(isolation: isolation) { return value }
+        if Task.isCancelled { cancel() }
         if let failure = withLock({ failure.take() }) { throw failure }
         return nil
     }
@@ -90,8 +91,21 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
                 if !mustWait { continuation.resume(returning: value) }
             }
         } onCancel: {
-            cancel()
+            interruptWait()
         }
+    }
+
+    /// Runs under the task's own lock, which a sender needs to resume it. If a sender has the waiter, the cleanup is
+    /// left to the loop's next step: a cleanup that waits for that sender would deadlock here.
+    @usableFromInline
+    func interruptWait() {
+        let waiter: UnsafeContinuation<T?, Never>? = withLock {
+            hasEnded = true
+            return self.waiter.take()
+        }
+        guard let waiter else { return }
+        cancel()
+        waiter.resume(returning: nil)
     }
 }
 

@@ -8,14 +8,14 @@ public final class Queue {
     private static let concurrentDefault: Queue = Queue(shared: .global(qos: .default), kind: .foreign)
     private static let concurrentBackground: Queue = Queue(shared: .global(qos: .background), kind: .foreign)
 
-    let dispatch: DispatchBackend
+    let real: DispatchBackend
     /// Set for a queue that a virtual clock made.
     let virtual: QueueBackend?
     /// Set for the three shared queues.
     package let override: QueueOverride?
 
-    private init(_ dispatch: DispatchBackend, virtual: QueueBackend? = nil, override: QueueOverride? = nil) {
-        self.dispatch = dispatch
+    private init(_ real: DispatchBackend, virtual: QueueBackend? = nil, override: QueueOverride? = nil) {
+        self.real = real
         self.virtual = virtual
         self.override = override
     }
@@ -50,11 +50,11 @@ public final class Queue {
     /// The underlying dispatch queue.
     ///
     /// Reading it makes `deliverOn` send this queue one block for each event from then on, which is slower.
-    public var queue: DispatchQueue { dispatch.expose() }
+    public var queue: DispatchQueue { real.expose() }
 
     /// Whether the caller is running on this queue. Always false for wrapped and concurrent queues.
     public func isCurrent() -> Bool {
-        substitute?.isCurrent() ?? dispatch.isCurrent()
+        substitute?.isCurrent() ?? real.isCurrent()
     }
 
     /// Runs `f` on the queue: at once if it is current, later otherwise.
@@ -67,6 +67,11 @@ public final class Queue {
         if isCurrent() { f() } else { backend.sync(f) }
     }
 
+    /// Runs `f` as ``sync(_:)`` does if `synchronous` is true, and as ``async(_:)`` does otherwise.
+    public func dispatch(synchronous: Bool, _ f: @escaping () -> Void) {
+        if synchronous { sync(f) } else { async(f) }
+    }
+
     /// Runs `f` on the queue after what is already waiting, even if the queue is current.
     public func justDispatch(_ f: @escaping () -> Void) {
         backend.submit(f)
@@ -74,7 +79,7 @@ public final class Queue {
 
     /// Like ``justDispatch(_:)``, with an enforced quality of service.
     public func justDispatchWithQoS(qos: DispatchQoS, _ f: @escaping () -> Void) {
-        if let substitute { substitute.submit(f) } else { dispatch.submit(enforcing: qos, f) }
+        if let substitute { substitute.submit(f) } else { real.submit(enforcing: qos, f) }
     }
 
     /// Runs `f` on the queue after `delay` seconds, and never inside this call. It cannot be cancelled.
@@ -82,18 +87,21 @@ public final class Queue {
         if let wait = Wait(seconds: delay) { backend.submit(after: wait, f) }
     }
 
-    package static var isOnRealMainQueue: Bool { main.dispatch.isCurrent() }
+    package static var isOnRealMainQueue: Bool { main.real.isCurrent() }
 
     /// The virtual backend that stands in for Dispatch, if any.
     @inline(__always)
     private var substitute: QueueBackend? { virtual ?? override?.current }
 
-    var backend: QueueBackend { substitute ?? dispatch }
+    var backend: QueueBackend { substitute ?? real }
+
+    /// The nanoseconds on this queue's clock.
+    var now: UInt64 { substitute?.now ?? real.now }
 
     /// This queue, bound to the clock that has taken it over, so that events from any thread go to that clock.
     @usableFromInline
     var pinned: Queue {
-        override?.current.map { Queue(dispatch, virtual: $0) } ?? self
+        override?.current.map { Queue(real, virtual: $0) } ?? self
     }
 
     @usableFromInline
@@ -101,13 +109,16 @@ public final class Queue {
         if let substitute {
             substitute.submit { recipient.deliver(1) }
         } else {
-            dispatch.requestDelivery(to: recipient)
+            real.requestDelivery(to: recipient)
         }
     }
 
     /// Runs `work` after `seconds`, unless it is cancelled.
     func start(_ work: ScheduledWork, after seconds: Double, _ kind: TimerKind = .once) {
-        guard let wait = Wait(seconds: seconds) else { return }
+        if let wait = Wait(seconds: seconds) { start(work, after: wait, kind) }
+    }
+
+    func start(_ work: ScheduledWork, after wait: Wait, _ kind: TimerKind = .once) {
         let fire: () -> Void = if case .repeating = kind { work.run } else { work.runOnce }
         work.whenOver(backend.startTimer(after: wait, kind: kind, fire))
     }

@@ -34,6 +34,10 @@ package struct Wait {
         nanoseconds = seconds > 0 ? UInt64((seconds * 1e9).rounded()) : 0
     }
 
+    init(nanoseconds: UInt64) {
+        self.nanoseconds = nanoseconds
+    }
+
     /// The nanoseconds between the ticks of a repeating timer.
     package var period: UInt64 { max(nanoseconds, Wait.shortestPeriod) }
 }

@@ -35,6 +35,12 @@ public final class Timer {
         queue.start(work, after: timeout, kind)
     }
 
+    /// Stops the timer and calls its closure once, now, on the calling thread.
+    public func fireAndInvalidate() {
+        invalidate()
+        completion(self)
+    }
+
     /// Stops the timer. It does not wait for a closure that is already running.
     public func invalidate() {
         current.update { $0.take() }?.invalidate()

@@ -21,6 +21,8 @@ public final class Promise<T> {
     }
 
     /// Creates a promise that sets the given signal when ``get()`` is first subscribed, even after an earlier `set`.
+    ///
+    /// That happens before the subscriber is attached, so of several synchronous values it gets the last.
     @inlinable
     public init(initializeOnFirstAccess: Signal<T, NoError>?) {
         hub = PromiseHub(nil, initializer: initializeOnFirstAccess)
@@ -36,6 +38,10 @@ public final class Promise<T> {
         get { hub.withLock { hub.onDeinit } }
         set { releaseHere(hub.withLock { replace(&hub.onDeinit, with: newValue) }) }
     }
+
+    /// The current value, or `nil` if there is none. Reading it does not count as a first access.
+    @inlinable
+    public var value: T? { hub.withLock { hub.value } }
 
     /// Forgets the current value, subscribes to `signal`, then disposes the previous signal.
     ///

@@ -25,6 +25,28 @@ public final class ValuePromise<T: Equatable> {
         self.ignoreRepeated = ignoreRepeated
     }
 
+    /// The current value, or `nil` if none has been set. It changes before the subscribers are told.
+    @inlinable
+    public var value: T? { hub.withLock { hub.value } }
+
+    /// Replaces the value with the result of `f` in one atomic step, as ``set(_:)`` would, and returns the value.
+    ///
+    /// `f` runs once, under the promise's lock, as does `==` with ``ignoreRepeated``. They must not use this promise or
+    /// its subscriptions. Delivery follows after unlocking. Without a value yet, it does nothing and returns `nil`.
+    @inlinable @discardableResult
+    public func modify(_ f: (T) -> T) -> T? {
+        hub.lock()
+        guard let old = hub.value else {
+            hub.unlock()
+            return nil
+        }
+        let new: T = f(old)
+        let isRepeat: Bool = ignoreRepeated && old == new
+        if isRepeat { hub.unlock() } else { hub.storeAndUnlock(new) }
+        releaseHere((old, new))
+        return isRepeat ? old : new
+    }
+
     /// Stores `value` and sends it to the subscribers, oldest first.
     ///
     /// If an earlier value is still being delivered, this one follows it and the call returns at once.

@@ -18,6 +18,18 @@ struct Fifo<Element> {
     var count: Int { front.count + back.count }
 
     @inlinable
+    var first: Element? { front.last ?? back.first }
+
+    @inlinable
+    var last: Element? { back.last ?? front.first }
+
+    /// Visits the elements, oldest first, for as long as `body` returns true.
+    @inlinable
+    func forEach(while body: (Element) -> Bool) {
+        _ = front.reversed().allSatisfy(body) && back.allSatisfy(body)
+    }
+
+    @inlinable
     mutating func append(_ element: Element) {
         back.append(element)
     }

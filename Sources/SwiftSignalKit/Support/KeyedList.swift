@@ -1,22 +1,33 @@
 /// Elements in insertion order, each under a key that is never reused.
 ///
 /// Removal leaves a hole, and holes are swept out once they make up half the list, so emptying it is not quadratic.
+@usableFromInline
 struct KeyedList<Element> {
     /// Sorted by key. The first and the last slot are never holes.
-    private var slots: ArraySlice<(key: Int, element: Element?)> = []
-    private var nextKey: Int = 0
-    private(set) var count: Int = 0
+    @usableFromInline var slots: ArraySlice<(key: Int, element: Element?)> = []
+    @usableFromInline var nextKey: Int = 0
+    @usableFromInline var count: Int = 0
 
+    @inlinable
+    init() {}
+
+    @inlinable
     var isEmpty: Bool { count == 0 }
+    @inlinable
     var first: (Int, Element)? { slots.first.flatMap(Self.entry) }
+    @inlinable
     var last: (Int, Element)? { slots.last.flatMap(Self.entry) }
+    @inlinable
     var entries: [(Int, Element)] { slots.compactMap(Self.entry) }
+    @inlinable
     var elements: [Element] { slots.compactMap { $0.element } }
 
+    @inlinable
     subscript(key: Int) -> Element? {
         position(of: key).flatMap { slots[$0].element }
     }
 
+    @inlinable
     mutating func append(_ element: Element) -> Int {
         let key: Int = nextKey
         nextKey += 1
@@ -26,6 +37,7 @@ struct KeyedList<Element> {
     }
 
     /// Returns the element, so that the caller decides where it is released.
+    @inlinable
     mutating func remove(_ key: Int) -> Element? {
         guard let position = position(of: key), let element = slots[position].element.take() else { return nil }
         count -= 1
@@ -36,16 +48,19 @@ struct KeyedList<Element> {
     }
 
     /// Returns the elements, so that the caller decides where they are released.
+    @inlinable
     mutating func removeAll() -> [Element] {
         defer { (slots, count) = ([], 0) }
         return elements
     }
 
-    private static func entry(_ slot: (key: Int, element: Element?)) -> (Int, Element)? {
+    @inlinable
+    static func entry(_ slot: (key: Int, element: Element?)) -> (Int, Element)? {
         slot.element.map { (slot.key, $0) }
     }
 
-    private func position(of key: Int) -> Int? {
+    @inlinable
+    func position(of key: Int) -> Int? {
         var range: Range<Int> = slots.indices
         while !range.isEmpty {
             let middle: Int = range.lowerBound + range.count / 2

@@ -67,6 +67,20 @@ struct ValuesTests {
         #expect(await task.value == 0 && feed.live == 0)
     }
 
+    @Test func cleanupMayWaitForTheSenderWhileCancelling() async {
+        let queue = Queue()
+        for _ in 0..<300 {
+            let feed = Feed<NoError>()
+            let (signal, started) = whenStarted(feed.signal |> afterDisposed { queue.sync {} })
+            let task = Task { for await _ in signal.values {} }
+            await started()
+            queue.async { feed.send(1) }
+            task.cancel()
+            await task.value
+            #expect(feed.live == 0)
+        }
+    }
+
     @Test func cancelledLoopSkipsWhatIsBuffered() async {
         let task = Task {
             var count = 0

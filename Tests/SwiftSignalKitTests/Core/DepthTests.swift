@@ -28,6 +28,10 @@ struct DepthTests {
         Link("combineLatest") { combineLatest(ints(0), $0) |> map { $0.1 } },
         Link("deferred") { rest in deferred { rest } },
         Link("restartIfError") { restartIfError($0) |> castError(String.self) },
+        Link("merge") { merge($0, ints()) },
+        Link("concat") { concat(ints(), $0) },
+        Link("zip") { zip($0, Ints.sequence(0..<3)) |> map { $0.0 } },
+        Link("scan") { $0 |> scan(0) { $1 } },
         Link("afterDisposed") { $0 |> afterDisposed {} },
     ]
 
@@ -108,6 +112,55 @@ struct DepthTests {
             first.finish()
         }
         #expect(count == 100_000)
+    }
+
+    private func padded<T, E>(_ signal: Signal<T, E>, by depth: Int) -> Signal<T, E> {
+        (0..<depth).reduce(signal) { signal, _ in signal |> map { $0 } }
+    }
+
+    @Test(arguments: [3, 70])
+    func callsIntoAnotherSubscriptionAreDoneOnReturn(depth: Int) {
+        let (log, pipe) = (Log(), ValuePipe<Int>())
+        let other = log.trace("outer", padded(log.trace("source", pipe.signal()), by: depth))
+            .start(next: { log.add("\($0)") })
+        let caller =
+            ints(1)
+            |> beforeNext {
+                pipe.putNext($0)
+                other.dispose()
+                log.add("returned")
+            }
+        padded(caller, by: depth).start()
+        #expect(log.text == "+outer +source 1 -source -outer returned")
+    }
+
+    @Test(arguments: [3, 63, 70])
+    func hooksFollowTheirEvents(depth: Int) {
+        let (log, feed) = (Log(), Feed<String>())
+        let hooked = feed.signal |> afterNext { _ in log.add("after") } |> afterCompleted { log.add("ended") }
+        padded(hooked, by: depth).start(next: { log.add("\($0)") }, completed: { log.add("done") })
+        feed.send(1)
+        feed.finish()
+        #expect(log.text == "1 after done ended")
+    }
+
+    @Test(arguments: [0, 63, 70])
+    func endlessSequenceStops(depth: Int) {
+        #expect(Watch(padded(Signal.sequence(1...), by: depth) |> take(2)).text == "1 2 done")
+    }
+
+    @Test func loopsRunInConstantStack() {
+        let count = 50_000
+        let loops: [Ints] = [
+            Ints.single(0) |> repeated(times: count), concat(Array(repeating: ints(0), count: count)),
+            .paging(from: 1) { .single((0, $0 < count ? $0 + 1 : nil)) },
+            emitting([0], before: .fail("x")) |> retry(times: count - 1) |> `catch` { _ in .complete() },
+        ]
+        for loop in loops {
+            var text = ""
+            onSmallStack { text = Watch(loop |> countValues).text }
+            #expect(text == "\(count) done")
+        }
     }
 
     @Test func deepSignalStartedFromADeepCallbackIsStillSynchronous() {

@@ -120,7 +120,7 @@ struct ConformanceTests {
             }
             rig.settle()
             rig.feed.send(3)
-            rig.settle()
+            rig.clock.advance(by: 1000)
             if entry.isLossless { #expect(rig.log.value == (3...21).map(String.init), "at depth \(depth)") }
             rig.handle.dispose()
             rig.expectCleanedUp("at depth \(depth)")
@@ -163,7 +163,7 @@ struct ConformanceTests {
     }
 
     /// The handle does not keep the callbacks: they go when the producer lets go and no timer is left.
-    @Test(arguments: catalogue)
+    @Test(arguments: catalogue.filter { !$0.outlivesItsSource })
     func abandonedSourceReleasesTheCallbacks(_ entry: Entry) {
         let clock = VirtualClock()
         let freed = Shared(0)

@@ -25,16 +25,20 @@ struct Entry: CustomStringConvertible, Sendable {
     let failed: String
     /// Whether each of a run of distinct values comes out exactly once, unchanged and in order.
     let isLossless: Bool
+    /// Whether a repeating timer or a subject holds the callbacks even after the source has let go.
+    let outlivesItsSource: Bool
     let build: @Sendable (Ints, Parts) -> Signal<String, String>
 
     init<T, E>(
         _ name: String, _ completed: String = "1 2 3 done", failed: String? = nil, lossless: Bool? = nil,
+        outlivesItsSource: Bool = false,
         _ build: @escaping @Sendable (Ints, Parts) -> Signal<T, E>
     ) {
         description = name
         self.completed = completed
         self.failed = failed ?? String(completed.dropLast(4)) + "error(x)"
         isLossless = lossless ?? (completed == "1 2 3 done")
+        self.outlivesItsSource = outlivesItsSource
         self.build = { build($0, $1) |> map { "\($0)" } |> mapError { "\($0)" } }
     }
 }
@@ -42,6 +46,7 @@ struct Entry: CustomStringConvertible, Sendable {
 /// Every operator. A new one is entered here.
 let catalogue: [Entry] =
     valueEntries + flatteningEntries + combiningEntries + recoveryEntries + effectEntries + timeEntries
+    + gatheringEntries + sharingEntries
 
 private let valueEntries: [Entry] = [
     Entry("map") { s, p in s |> map { p.keep($0) } },
@@ -79,6 +84,41 @@ private let valueEntries: [Entry] = [
         s, _ in dematerialize(signal: s)
     },
     Entry("materialize") { s, _ in materialize(signal: dematerialize(signal: s)) },
+    Entry("compactMap", "1 3 done") { s, p in s |> compactMap { p.keep($0) == 2 ? nil : $0 } },
+    Entry("tryMap", "1 error(boom)", failed: "1 error(boom)") { s, p in
+        s |> mapError { _ in Boom.boom }
+            |> tryMap { value throws(Boom) in
+                if value == 2 { throw .boom }
+                return p.keep(value)
+            }
+    },
+    Entry("replaceNil", "1 0 3 done") { s, _ in s |> map { $0 == 2 ? nil : $0 } |> replaceNil(with: 0) },
+    Entry("scan", "1 3 6 done") { s, p in s |> scan(0) { p.keep($0 + $1) } },
+    Entry("enumerated", "0:1 1:2 2:3 done") { s, _ in s |> enumerated |> map { "\($0):\($1)" } },
+    Entry("withPrevious", "1:2 2:3 done") { s, _ in s |> withPrevious |> map { "\($0):\($1)" } },
+    Entry("withPrevious(initial:)", "9 1 2 done") { s, _ in s |> withPrevious(initial: 9) |> map(\.previous) },
+    Entry("intersperse", "1 0 2 0 3 done") { s, _ in s |> intersperse(0) },
+    Entry("skip", "3 done") { s, _ in s |> skip(2) },
+    Entry("skip(.min)") { s, _ in s |> skip(.min) },
+    Entry("skip(while:)", "2 3 done") { s, p in s |> skip(while: { p.keep($0) != 2 }) },
+    Entry("skip(untilSignal:)") { s, p in s |> skip(untilSignal: p.later(0)) },
+    Entry("take(while:)", "1 done", failed: "1 done") { s, p in s |> take(while: { p.keep($0) != 2 }) },
+    Entry("take(untilSignal:)") { s, _ in s |> take(untilSignal: ints()) },
+    Entry("take(untilSignal:), as the trigger", "done", failed: "done") { s, _ in Ints.never() |> take(untilSignal: s)
+    },
+    Entry("take(untilReplacement:)") { s, _ in s |> take(untilReplacement: .never()) },
+    Entry("take(untilReplacement:), as the replacement") { s, _ in Ints.never() |> take(untilReplacement: .single(s)) },
+    Entry("takeLast(2)", "2 3 done", failed: "error(x)") { s, _ in s |> takeLast(2) },
+    Entry("takeLast(-1)", "done") { s, _ in s |> takeLast(-1) },
+    Entry("takeFirst", "2 done", failed: "2 done") { s, p in s |> takeFirst(where: { p.keep($0) == 2 }) },
+    Entry("element", "3 done", failed: "3 done") { s, _ in s |> element(at: 2) },
+    Entry("element(at: -1)", "done") { s, _ in s |> element(at: -1) },
+    Entry("exactlyOne", "3 done", failed: "error(x)") { s, _ in s |> skip(2) |> exactlyOne },
+    Entry("exactlyOne of many", "done", failed: "done") { s, _ in s |> exactlyOne },
+    Entry("distinct", "1 0 done") { s, _ in s |> map { $0 % 2 } |> distinct },
+    Entry("distinct(by:)") { s, p in s |> distinct(by: p.keep) },
+    Entry("ifEmpty(default:)", "9 done", failed: "error(x)") { s, _ in s |> take(0) |> ifEmpty(default: 9) },
+    Entry("ifEmpty(switchTo:)") { s, p in s |> ifEmpty(switchTo: p.later(9)) },
 ]
 
 private let flatteningEntries: [Entry] = [
@@ -100,6 +140,16 @@ private let flatteningEntries: [Entry] = [
     Entry("feedbackLoop", "done") { s, p -> Ints in
         feedbackLoop(once: { if case .loop(6) = $0 { nil } else { p.keep(s) } }, reduce: +)
     },
+    Entry("using") { s, p in using({ ActionDisposable(action: p.token.touch) }) { _ in s } },
+    Entry("sequence", "7 8 1 2 3 done") { s, _ in .sequence([7, 8]) |> then(s) },
+    Entry("paging") { s, p in
+        Ints.paging(from: 0) { $0 == 0 ? .single((0, 1)) : p.keep(s) |> map { ($0, nil) } } |> skip(1)
+    },
+    Entry("mapToMerged") { s, p in s |> mapToMerged(p.later) },
+    Entry("mapToMerged(limit:)") { s, p in s |> mapToMerged(limit: 2, p.later) },
+    Entry("mapToFirst", lossless: false) { s, p in s |> mapToFirst(p.later) },
+    Entry("SignalQueue") { s, _ in SignalQueue().enqueue(s) },
+    Entry("SignalAction", failed: #"1 2 3 error(failed("x"))"#) { s, p in SignalAction { p.keep(s) }.apply(()) },
 ]
 
 private let combiningEntries: [Entry] = [
@@ -110,6 +160,19 @@ private let combiningEntries: [Entry] = [
     Entry("combineLatest(queue:)") { s, p in combineLatest(queue: p.queue, s, ints(0)) |> map { $0.0 } },
     Entry("combineLatest(array)") { s, _ in combineLatest([ints(0), s]) |> map { $0[1] } },
     Entry("combineLatest(seeded)", "(7,8) (1,8) (2,8) (3,8) done") { s, _ in combineLatest(s, 7, ints(), 8) },
+    Entry("combineLatest(seeded:)", "[7] [1] [2] [3] done") { s, _ in combineLatest(seeded: [(s, 7)]) },
+    Entry("merge") { s, _ in merge(ints(), s, ints()) },
+    Entry("concat") { s, _ in concat(ints(), s, ints()) },
+    Entry("startWith", "7 8 1 2 3 done") { s, _ in s |> startWith(7, 8) },
+    Entry("race") { s, _ in race(.never(), s, .never()) },
+    Entry("zip") { s, _ in zip(Ints.sequence(0..<500), s) |> map { $0.1 } },
+    Entry("zip(3)", "(5,1,7) (6,2,8) done", failed: "(5,1,7) (6,2,8) done") { s, _ in zip(ints(5, 6), s, ints(7, 8, 9))
+    },
+    Entry("zip(4)", "(5,6,7,1) done", failed: "(5,6,7,1) done") { s, _ in zip(ints(5), ints(6), ints(7), s) },
+    Entry("zip(array)") { s, _ in zip([.sequence(0..<500), s]) |> map { $0[1] } },
+    Entry("withLatestFrom") { s, _ in s |> withLatestFrom(ints(5, 0)) |> map { $0 + $1 } },
+    Entry("sample", lossless: false, outlivesItsSource: true) { s, p in s |> sample(Ints.interval(30, queue: p.queue))
+    },
 ]
 
 private let recoveryEntries: [Entry] = [
@@ -128,6 +191,15 @@ private let recoveryEntries: [Entry] = [
             |> retry(
                 retryOnError: { p.keep($0 != "x") }, delayIncrement: 1, maxDelay: 1, maxRetries: nil, onQueue: p.queue)
     },
+    Entry("replaceError", failed: "1 2 3 9 done") { s, _ in s |> replaceError(with: 9) },
+    Entry("asResult", failed: "1 2 3 -1 done") { s, _ in
+        s |> mapError { _ in Boom.boom } |> asResult |> map { (try? $0.get()) ?? -1 }
+    },
+    Entry("repeated") { s, _ in s |> repeated(times: 1) },
+    Entry("retry(times:)", failed: "1 2 3") { s, _ in s |> retry(times: 1) },
+    Entry("retry(if:)") { s, p in s |> retry(if: { p.keep($0) != "x" }) },
+    Entry("retry(when:)", failed: "1 2 3") { s, p in s |> retry(when: { p.later($1) }) },
+    Entry("retry(backoff:)") { s, p in s |> retry(backoff: RetryBackoff(), queue: p.queue) { p.keep($0) != "x" } },
 ]
 
 private let effectEntries: [Entry] = [
@@ -139,6 +211,7 @@ private let effectEntries: [Entry] = [
     Entry("afterDisposed") { s, p in s |> afterDisposed(p.token.touch) },
     Entry("withState") { s, p in withState(s, { p.token }) },
     Entry("debug_measureTimeToFirstEvent") { s, _ in s |> debug_measureTimeToFirstEvent(label: "conformance") },
+    Entry("beforeError") { s, p in s |> beforeError { _ in p.token.touch() } },
 ]
 
 private let timeEntries: [Entry] = [
@@ -148,4 +221,53 @@ private let timeEntries: [Entry] = [
     Entry("suspendAwareDelay") { s, p in s |> suspendAwareDelay(1, queue: p.queue) },
     Entry("timeout") { s, p in s |> timeout(1e6, queue: p.queue, alternate: p.later(9)) },
     Entry("timeout, as the alternate") { s, p in .never() |> timeout(1, queue: p.queue, alternate: s) },
+    Entry("debounce", lossless: false) { s, p in s |> debounce(1, queue: p.queue) },
+    Entry("throttle(interval:)", lossless: false) { s, p in s |> throttle(interval: 1, queue: p.queue) },
+    Entry("throttle(while:)") { s, _ in s |> throttle(while: .single(false)) },
+    Entry("delayValues") { s, p in s |> delayValues(1, queue: p.queue) },
+    Entry("measureInterval") { s, p in s |> measureInterval(queue: p.queue) |> map(\.value) },
+    Entry("take(for:)") { s, p in s |> take(for: 1e6, queue: p.queue) },
+    Entry("timeout(between:)") { s, p in s |> timeout(between: 1e6, queue: p.queue, alternate: p.later(9)) },
+    Entry("timeout(total:)") { s, p in s |> timeout(total: 1e6, queue: p.queue, alternate: p.later(9)) },
+    Entry("buffer") { s, p in s |> buffer(.dropOldest(limit: .max), on: p.queue) { _ in p.token.touch() } },
+    Entry("blockUntilFirstEvent") { s, _ in s |> blockUntilFirstEvent(timeout: .nan) },
 ]
+
+private let gatheringEntries: [Entry] = [
+    Entry("reduce", "16 done", failed: "error(x)") { s, p in s |> reduce(10) { p.keep($0 + $1) } },
+    Entry("countValues", "3 done", failed: "error(x)") { s, _ in s |> countValues },
+    Entry("minValue", "1 done", failed: "error(x)") { s, _ in s |> minValue },
+    Entry("maxValue", "3 done", failed: "error(x)") { s, _ in s |> maxValue },
+    Entry("maxValue(by:)", "1 done", failed: "error(x)") { s, p in s |> maxValue(by: { p.keep($0 % 2 < $1 % 2) }) },
+    Entry("contains", "true done", failed: "true done") { s, _ in s |> contains(2) },
+    Entry("contains(where:)", "false done", failed: "error(x)") { s, p in s |> contains(where: { p.keep($0) < 0 }) },
+    Entry("allSatisfy", "false done", failed: "false done") { s, p in s |> allSatisfy { p.keep($0) < 2 } },
+    Entry("collect", "[1,2,3] done", failed: "error(x)") { s, _ in s |> collect },
+    Entry("collect(count:)", "[1,2] [3] done", failed: "[1,2] error(x)") { s, _ in s |> collect(count: 2) },
+    Entry("collect(count: .min)") { s, _ in s |> collect(count: .min) |> map { $0[0] } },
+    Entry("collect(by:)", "[1] [2,3] done", failed: "[1] error(x)") { s, p in
+        s |> collect(by: { p.keep($0 / 2 == $1 / 2) })
+    },
+    Entry("collect(every:)", outlivesItsSource: true) { s, p in
+        s |> collect(every: 30, queue: p.queue) |> mapToQueue { Ints.sequence($0) }
+    },
+    Entry("window(count:)") { s, _ in s |> window(count: 2) |> queue },
+    Entry("window(every:)", outlivesItsSource: true) { s, p in s |> window(every: 30, queue: p.queue) |> queue },
+    Entry("groupBy") { s, p in s |> groupBy { p.keep($0 % 2) } |> mapToMerged(\.signal) },
+]
+
+private let sharingEntries: [Entry] = [
+    Entry("share", outlivesItsSource: true) { s, _ in s |> share(replay: 1) },
+    Entry("SignalRegistry", outlivesItsSource: true) { s, _ in SignalRegistry().shared(key: "key", s) },
+    Entry("publish") { s, _ in (s |> publish).autoconnect() },
+    Entry("multicast", "7 1 2 3 done") { s, _ in (s |> multicast(BehaviorSubject(7))).autoconnect() },
+    Entry("replay", outlivesItsSource: true) { s, _ in stoppable(s, replay) },
+    Entry("replayLast", outlivesItsSource: true) { s, _ in stoppable(s, replayLast) },
+    Entry("replayLazily", outlivesItsSource: true) { s, _ in stoppable(s, replayLazily) },
+]
+
+/// The replaying forms never stop their source, so the suite does that for them.
+private func stoppable(_ source: Ints, _ share: (Ints) -> Ints) -> Ints {
+    let stop = PublishSubject<Void, String>()
+    return share(source |> take(untilSignal: stop.signal())) |> afterDisposed { stop.putNext(()) }
+}

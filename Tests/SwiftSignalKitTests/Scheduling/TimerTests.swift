@@ -43,6 +43,23 @@ struct TimerTests {
         #expect(times.value == [1, 2, 3])
     }
 
+    @Test func fireAndInvalidateFiresOnceAtOnce() {
+        let timer = timer(1, repeats: true)
+        timer.start()
+        timer.fireAndInvalidate()
+        withExtendedLifetime(timer) { clock.runUntilIdle() }
+        #expect(times.value == [0])
+    }
+
+    @Test func dispatchWaitsOnlyIfAsked() {
+        let (queue, log) = (clock.queue(), Log())
+        queue.dispatch(synchronous: true) { log.add("sync") }
+        queue.dispatch(synchronous: false) { log.add("async") }
+        #expect(log.text == "sync")
+        clock.runUntilIdle()
+        #expect(log.text == "sync async")
+    }
+
     @Test func freeingCancels() {
         timer(1, repeats: true).start()
         clock.runUntilIdle()

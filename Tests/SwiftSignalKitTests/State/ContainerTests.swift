@@ -15,6 +15,12 @@ struct ContainerTests {
         #expect(log.text == "true")
     }
 
+    @Test func recursiveAtomicMayBeReentered() {
+        let atomic = RecursiveAtomic(value: 0)
+        concurrently(2) { _ in for _ in 0..<1000 { atomic.modify { _ in atomic.with { $0 } + 1 } } }
+        #expect(atomic.swap(0) == 2000)
+    }
+
     @Test func locksExcludeEachOtherAndSurviveAThrow() {
         let (lock, atomic) = (Lock(), Atomic(value: 0))
         var count = 0

@@ -39,6 +39,14 @@ class Gate: Resource {
         if _slowPath(!replaceFlags(Gate.busy, with: 0)) { drain() }
     }
 
+    /// Runs `job` now or in its turn. It always allocates, so it is not for a value's path.
+    @usableFromInline
+    final func perform(_ job: @escaping () -> Void) {
+        guard enter() else { return enqueue(job) }
+        job()
+        leave()
+    }
+
     /// Runs `job` in its turn, unless the gate is closed or `sender` has been muted by now.
     @usableFromInline
     final func enqueue(from sender: Lifetime? = nil, _ job: @escaping () -> Void) {

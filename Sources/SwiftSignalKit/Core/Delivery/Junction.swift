@@ -31,3 +31,34 @@ class Junction<T, E>: Gate {
         }
     }
 }
+
+extension Junction {
+    /// Subscribes to an input whose events run inside the gate, so that they may share state with the other inputs'.
+    @inlinable @inline(__always)
+    func subscribe<U, F>(
+        to source: Source<U, F>, in lifetime: Lifetime? = nil, next: @escaping (U) -> Void,
+        end: @escaping (Ending<F>) -> Void
+    ) {
+        let input: Lifetime = lifetime ?? sink.lifetime.child()
+        source.subscribe(
+            sink.input(in: input) { value in
+                guard self.enter() else { return self.enqueue { next(value) } }
+                next(value)
+                self.leave()
+            } end: { ending in
+                self.perform { end(ending) }
+                input.dispose()
+            })
+    }
+
+    /// Subscribes to an input that steers the result: its error ends the result, and its completion does not.
+    @inlinable
+    func subscribe<U>(toControl source: Source<U, E>, in lifetime: Lifetime? = nil, next: @escaping (U) -> Void) {
+        subscribe(to: source, in: lifetime, next: next) { if case .failed = $0 { self.sink.finish($0) } }
+    }
+
+    /// Runs `job` on `queue` and inside the gate after `wait`, unless the subscription has ended by then.
+    func perform(after wait: Wait?, on queue: Queue, _ job: @escaping () -> Void) {
+        if let wait { queue.start(sink.lifetime.work { self.perform(job) }, after: wait) }
+    }
+}

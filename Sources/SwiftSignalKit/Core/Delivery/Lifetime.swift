@@ -12,9 +12,12 @@ class Lifetime: Resource, Disposable {
     @usableFromInline @exclusivity(unchecked) final var others: [Resource]?
     /// Set if the parent's `cancel` was the one that ended this lifetime, so that the parent's `release` finishes it.
     @usableFromInline @exclusivity(unchecked) final var awaitsRelease: Bool = false
+    /// Identifies the run of deep stages that this lifetime belongs to; 0 among direct stages.
+    @usableFromInline final let region: UInt
 
     @inlinable
-    init() {
+    init(region: UInt = 0) {
+        self.region = region
         super.init()
     }
 
@@ -31,7 +34,7 @@ class Lifetime: Resource, Disposable {
     /// A new lifetime that ends with this one at the latest.
     @inlinable
     final func child() -> Lifetime {
-        let child: Lifetime = Lifetime()
+        let child: Lifetime = Lifetime(region: region)
         add(child)
         return child
     }

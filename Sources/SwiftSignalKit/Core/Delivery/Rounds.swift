@@ -32,7 +32,7 @@ final class Rounds<T, E> {
         var next: Source<T, E>? = first
         var previous: Lifetime? = finished
         while let source = next {
-            let round: Round<T, E> = Round()
+            let round: Round<T, E> = Round(region: output.lifetime.region)
             output.lifetime.add(round)
             source.subscribe(output.forwardingValues(in: round) { self.roundDidEnd(round, with: $0) })
             previous?.dispose()
@@ -58,8 +58,8 @@ final class Round<T, E>: Lifetime {
     @usableFromInline @exclusivity(unchecked) var successor: Source<T, E>?
 
     @inlinable
-    override init() {
-        super.init()
+    override init(region: UInt) {
+        super.init(region: region)
     }
 
     @inlinable

@@ -64,6 +64,13 @@ struct Sink<T, E> {
         if lifetime.isOpen { end(ending) }
     }
 
+    /// Sends `value`, if there is one and the ending is a completion, and then the ending.
+    @inlinable
+    func finish(_ ending: Ending<E>, flushing value: T?) {
+        if case .completed = ending, let value { send(value) }
+        finish(ending)
+    }
+
     @inlinable
     func put(_ event: SignalEvent<T, E>) {
         switch event {

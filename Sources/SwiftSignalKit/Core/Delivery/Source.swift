@@ -55,6 +55,13 @@ extension Signal {
         self.init(source: _fastPath(source.height < StackLimit.sourceHeight) ? source : source.withBoundedRelease())
     }
 
+    /// The result of an operator with one input. For each subscription, `adapt` turns its sink into the input's.
+    @inlinable @inline(__always)
+    func lift<R, F>(adding traits: Traits = [], _ adapt: @escaping (Sink<R, F>) -> Sink<T, E>) -> Signal<R, F> {
+        let source: Source<T, E> = source
+        return Signal<R, F>(after: source, adding: traits) { source.subscribe(adapt($0)) }
+    }
+
     /// Creates a signal whose `body` may hold any number of other signals, directly or inside a user's closure.
     @inlinable @inline(__always)
     convenience init(nesting body: @escaping (Sink<T, E>) -> Void) {

@@ -5,7 +5,13 @@ import CSignalKitPrimitives
 /// Jobs run depth first: those that a job spawns run, in order, before its later siblings. That is the order in which
 /// plain recursion would have started them, and all have run when the outermost `run` returns.
 final class Trampoline {
+    /// Calls into another subscription's deep stages get a trampoline of their own, so they are done on return.
+    private let region: UInt
     private var spawned: [() -> Void] = []
+
+    private init(region: UInt) {
+        self.region = region
+    }
 
     /// Safe although unretained: `run` keeps the trampoline alive for as long as the thread points to it.
     private static var current: Trampoline? {
@@ -13,16 +19,17 @@ final class Trampoline {
         set { signalkit_current_thread().pointee.trampoline = newValue.map { Unmanaged.passUnretained($0).toOpaque() } }
     }
 
-    static func run(_ job: @escaping () -> Void) {
-        if let current { return current.spawned.append(job) }
-        let trampoline: Trampoline = Trampoline()
+    static func run(in region: UInt, _ job: @escaping () -> Void) {
+        let outer: Trampoline? = current
+        if let outer, outer.region == region { return outer.spawned.append(job) }
+        let trampoline: Trampoline = Trampoline(region: region)
         var stack: [() -> Void] = [job]
         current = trampoline
         while !stack.isEmpty {
             stack.removeLast()()
             while let child = trampoline.spawned.popLast() { stack.append(child) }
         }
-        current = nil
+        current = outer
         releaseHere(trampoline)
     }
 

@@ -27,12 +27,7 @@ final class Combination<Output, E>: Junction<Output, E> {
                 store(value, in: cell)
                 leave()
             } end: { [self] ending in
-                if enter() {
-                    inputDidEnd(ending)
-                    leave()
-                } else {
-                    enqueue { self.inputDidEnd(ending) }
-                }
+                perform { self.inputDidEnd(ending) }
                 input.dispose()
             })
     }

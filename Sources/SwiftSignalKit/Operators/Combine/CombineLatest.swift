@@ -91,3 +91,17 @@ public func combineLatest<T1, T2, E>(
         combination.subscribe(to: s2, on: queue, into: c2)
     })
 }
+
+/// Combines signals that each start from a given value. Those values are sent first, on the subscribing thread.
+@inlinable
+public func combineLatest<T, E>(queue: Queue? = nil, seeded inputs: [(Signal<T, E>, T)]) -> Signal<[T], E> {
+    if inputs.isEmpty { return .single([]) }
+    return Signal(nesting: { sink in
+        let cells: [Cell<T?>] = inputs.map { Cell($0.1) }
+        let combination: Combination<[T], E> = Combination(sink, inputs: cells.count, isSeeded: true) {
+            $0.send(cells.map { $0.unwrapped() })
+        }
+        combination.emit(sink.values)
+        for (input, cell) in zip(inputs, cells) { combination.subscribe(to: input.0, on: queue, into: cell) }
+    })
+}

@@ -21,6 +21,15 @@ extension Signal {
         Signal(source: Source(traits: .immediate) { $0.finish(.failed(error)) })
     }
 
+    /// A signal that sends the success and completes, or fails with the failure.
+    @inlinable
+    public static func result(_ result: Result<T, E>) -> Signal<T, E> where E: Error {
+        switch result {
+        case .success(let value): .single(value)
+        case .failure(let error): .fail(error)
+        }
+    }
+
     /// A signal that sends nothing and never ends.
     @inlinable
     public static func never() -> Signal<T, E> {

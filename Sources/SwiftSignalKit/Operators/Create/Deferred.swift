@@ -3,3 +3,14 @@
 public func deferred<T, E>(_ generator: @escaping () -> Signal<T, E>) -> Signal<T, E> {
     Signal(nesting: { generator().source.subscribe($0) })
 }
+
+/// Makes a resource for each subscription, runs the signal that uses it, and disposes it after that signal's cleanup.
+public func using<R: Disposable, T, E>(
+    _ makeResource: @escaping () -> R, _ body: @escaping (R) -> Signal<T, E>
+) -> Signal<T, E> {
+    Signal(nesting: { sink in
+        let resource: R = makeResource()
+        body(resource).source.subscribe(sink)
+        sink.lifetime.add(CleanupAction(resource.dispose))
+    })
+}

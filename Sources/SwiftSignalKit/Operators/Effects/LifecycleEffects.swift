@@ -34,9 +34,18 @@ public func afterCompleted<T, E>(_ f: @escaping () -> Void) -> (Signal<T, E>) ->
             source.subscribe(
                 sink.onEnd { ending in
                     sink.finish(ending)
-                    if case .completed = ending { f() }
+                    if case .completed = ending { sink.afterPendingCalls(f) }
                 })
         }
+    }
+}
+
+/// Calls `f` with the error before passing it on.
+@inlinable
+public func beforeError<T, E>(_ f: @escaping (E) -> Void) -> (Signal<T, E>) -> Signal<T, E> {
+    mapError { error in
+        f(error)
+        return error
     }
 }
 
@@ -62,12 +71,7 @@ public func withState<T, E, S>(
 ) -> Signal<T, E> {
     deferred {
         let state: S = initialState()
-        let observed: Signal<T, E> =
-            signal
-            |> mapError { failure in
-                error(failure, state)
-                return failure
-            }
+        let observed: Signal<T, E> = signal |> beforeError { error($0, state) }
         return observed |> beforeNext { next($0, state) } |> beforeCompleted { completed(state) }
             |> afterDisposed { disposed(state) }
     }

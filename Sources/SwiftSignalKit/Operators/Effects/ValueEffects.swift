@@ -16,9 +16,9 @@ public func afterNext<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T, E>) -> Sig
         let source: Source<T, E> = signal.source
         return Signal(after: source, keeping: .singleValue) { sink in
             source.subscribe(
-                sink.onNext { [values = sink.values] value in
-                    values.send(value)
-                    _ = f(value)
+                sink.onNext { value in
+                    sink.send(value)
+                    if sink.isDeep { sink.afterPendingCalls { _ = f(value) } } else { _ = f(value) }
                 })
         }
     }

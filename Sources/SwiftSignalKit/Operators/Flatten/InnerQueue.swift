@@ -4,7 +4,7 @@
 /// source and all inner signals have. Waiting signals are kept without limit.
 @inlinable
 public func mapToQueue<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T, E>) -> Signal<R, E> {
-    { InnerQueue.flatten($0.source, keepsNewestOnly: false, f) }
+    { InnerQueue.flatten($0.source, whenBusy: .wait, f) }
 }
 
 /// Runs the inner signals one at a time, as ``mapToQueue(_:)`` does.
@@ -16,13 +16,42 @@ public func queue<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
 /// Like ``mapToQueue(_:)``, but of the signals that wait for the running one only the newest is kept.
 @inlinable
 public func mapToThrottled<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T, E>) -> Signal<R, E> {
-    { InnerQueue.flatten($0.source, keepsNewestOnly: true, f) }
+    { InnerQueue.flatten($0.source, whenBusy: .keepNewest, f) }
 }
 
 /// Runs the inner signals one at a time and keeps only the newest waiting one, as ``mapToThrottled(_:)`` does.
 @inlinable
 public func throttled<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
     signal |> mapToThrottled { $0 }
+}
+
+/// Maps each value to a signal, runs up to `limit` of those at once, and sends their values as they come.
+///
+/// Signals over the limit wait their turn; none is dropped. A limit below 1 counts as 1. Any error ends everything. The
+/// result completes when the source and all inner signals have.
+///
+/// ```swift
+/// urls |> mapToMerged(limit: 4) { download($0) }
+/// ```
+@inlinable
+public func mapToMerged<T, R, E>(
+    limit: Int = .max, _ f: @escaping (T) -> Signal<R, E>
+) -> (Signal<T, E>) -> Signal<R, E> {
+    { InnerQueue.flatten($0.source, limit: max(1, limit), whenBusy: .wait, f) }
+}
+
+/// Like ``mapToQueue(_:)``, but values that arrive while an inner signal is running are ignored, without calling `f`.
+@inlinable
+public func mapToFirst<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T, E>) -> Signal<R, E> {
+    { InnerQueue.flatten($0.source, whenBusy: .ignore, f) }
+}
+
+/// What becomes of a value that arrives while the limit of inner signals is running.
+@usableFromInline
+enum BusyPolicy {
+    case wait
+    case keepNewest
+    case ignore
 }
 
 /// Inner signals that wait for their turn.
@@ -38,24 +67,25 @@ final class InnerQueue<T, E>: Flattening<T, E> {
 
     @inlinable
     static func flatten<U>(
-        _ source: Source<U, E>, keepsNewestOnly: Bool, _ f: @escaping (U) -> Signal<T, E>
+        _ source: Source<U, E>, limit: Int = 1, whenBusy policy: BusyPolicy, _ f: @escaping (U) -> Signal<T, E>
     ) -> Signal<T, E> {
         Signal(nesting: { sink in
             let queue: InnerQueue<T, E> = InnerQueue(sink, outer: source.traits)
             let output: Sink<T, E> = queue.sinkForInner(in: queue.inners) { _ in }
             let rounds: Rounds<T, E> = Rounds(output: output) { queue.successor(after: $0) }
             queue.subscribe(toOuter: source) { value in
+                if policy == .ignore, queue.withLock({ queue.runningInners >= limit }) { return }
                 let inner: Source<T, E> = f(value).source
-                if queue.admit(inner, keepsNewestOnly: keepsNewestOnly) { rounds.run(inner) }
+                if queue.admit(inner, limit: limit, keepsNewestOnly: policy == .keepNewest) { rounds.run(inner) }
             }
         })
     }
 
     /// Tells whether `inner` may run now, and keeps it for later if not.
     @inlinable
-    func admit(_ inner: Source<T, E>, keepsNewestOnly: Bool) -> Bool {
+    func admit(_ inner: Source<T, E>, limit: Int, keepsNewestOnly: Bool) -> Bool {
         lock()
-        let mayRun: Bool = runningInners == 0
+        let mayRun: Bool = runningInners < limit
         let displaced: Source<T, E>? = keepsNewestOnly ? waiting.popFirst() : nil
         if mayRun { runningInners += 1 } else { waiting.append(inner) }
         unlock()

@@ -58,3 +58,19 @@ public func restartOrMapError<T, E, E2>(
         }
     }
 }
+
+/// Runs the source `times` times in all, in constant stack. An error ends it. With 0 or less it just completes.
+public func repeated<T, E>(times: Int) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        guard times > 0 else { return .complete() }
+        return Signal(after: signal.source) { sink in
+            var runs: Int = 0
+            sink.runRounds(from: signal.source) { ending in
+                runs += 1
+                if case .completed = ending, runs < times { return signal.source }
+                sink.finish(ending)
+                return nil
+            }
+        }
+    }
+}

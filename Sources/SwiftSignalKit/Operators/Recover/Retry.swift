@@ -28,6 +28,69 @@ public func retry<T, E>(
     }
 }
 
+/// Subscribes again at once after each of the first `times` errors, so there are at most `times` + 1 attempts.
+public func retry<T, E>(times: Int) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        deferred {
+            var retries: Int = 0
+            return signal
+                |> retry(if: { _ in
+                    retries += 1
+                    return retries <= times
+                })
+        }
+    }
+}
+
+/// Subscribes again at once after each error that `shouldRetry` accepts, without limit.
+public func retry<T, E>(if shouldRetry: @escaping (E) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
+    restartOrMapError { shouldRetry($0) ? .restart : .error($0) }
+}
+
+/// After each error, waits for the signal that `trigger` returns for that error and the number of errors so far.
+///
+/// Its first value subscribes again. If it fails, so does the result; if it completes empty, the original error is
+/// passed on. A failed attempt is cleaned up before the wait.
+///
+/// ```swift
+/// request |> retry(when: { _, _ in isOnline.get() |> filter { $0 } |> castError(RequestError.self) })
+/// ```
+public func retry<T, U, E>(when trigger: @escaping (E, Int) -> Signal<U, E>) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        Signal(nesting: { sink in
+            var failures: Int = 0
+            var isGivingUp: Bool = false
+            sink.runRounds(from: signal.source, cleanup: .beforeSuccessor) { ending in
+                guard case .failed(let error) = ending, !isGivingUp else {
+                    sink.finish(ending)
+                    return nil
+                }
+                failures += 1
+                let wait: Signal<U, E> = trigger(error, failures) |> take(1) |> ifEmpty(switchTo: .fail(error))
+                return (wait |> beforeError { _ in isGivingUp = true } |> mapToSignal { _ in signal }).source
+            }
+        })
+    }
+}
+
+/// Subscribes again, on `queue`, after the errors that `shouldRetry` accepts, with waits that grow exponentially.
+///
+/// A refused error, or the one after the last retry, is passed on at once.
+///
+/// ```swift
+/// request |> retry(backoff: RetryBackoff(initialDelay: 0.5, maxRetries: 5), queue: .concurrentDefaultQueue())
+/// ```
+public func retry<T, E>(
+    backoff: RetryBackoff, queue: Queue, if shouldRetry: @escaping (E) -> Bool = { _ in true }
+) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        Signal.retrying(signal.source, on: queue) { error, failures in
+            guard failures <= backoff.maxRetries ?? .max, shouldRetry(error) else { return .fail(error) }
+            return .retry(after: backoff.delay(beforeRetry: failures))
+        }
+    }
+}
+
 private func linearWait(_ failures: Int, increment: Double, limit: Double) -> Double {
     increment > 0 && limit > 0 ? min(Double(failures) * increment, limit) : 0
 }

@@ -8,8 +8,7 @@ public func last<T, E>(signal: Signal<T, E>) -> Signal<T?, E> {
             sink.input { value in
                 latest.value = value
             } end: { ending in
-                if case .completed = ending { sink.send(latest.value) }
-                sink.finish(ending)
+                sink.finish(ending, flushing: .some(latest.value))
             })
     }
 }
@@ -20,5 +19,22 @@ public func takeLast<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
     let source: Source<T?, E> = last(signal: signal).source
     return Signal(after: source, adding: .singleValue) { sink in
         source.subscribe(sink.onNext { if let value = $0 { sink.send(value) } })
+    }
+}
+
+/// Sends the last `count` values on completion. With 0 or less it sends none.
+@_disfavoredOverload
+public func takeLast<T, E>(_ count: Int) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        signal.lift { sink in
+            let kept: Cell<Fifo<T>> = Cell(Fifo())
+            return sink.input { value in
+                kept.value.append(value)
+                if kept.value.count > count { releaseHere(kept.value.popFirst()) }
+            } end: { ending in
+                while case .completed = ending, let value = kept.value.popFirst() { sink.send(value) }
+                sink.finish(ending)
+            }
+        }
     }
 }

@@ -8,11 +8,36 @@ public func timeout<T, E>(_ timeout: Double, queue: Queue, alternate: Signal<T, 
         Signal(nesting: { sink in
             let watch: TimeoutWatch<T, E> = TimeoutWatch(sink)
             watch.subscribe(to: signal.source)
-            sink.afterSubscribing {
+            sink.afterPendingCalls {
                 watch.startClock(timeout, on: queue, alternate: alternate.source)
             }
         })
     }
+}
+
+/// Continues with `alternate` whenever `timeout` seconds pass without a value: from subscribing, or since the last one.
+///
+/// It switches as ``timeout(_:queue:alternate:)`` does.
+public func timeout<T, E>(
+    between timeout: Double, queue: Queue, alternate: Signal<T, E>
+) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        deferred {
+            let activity: BehaviorSubject<Void, E> = BehaviorSubject(())
+            let silence: Signal<Void, E> = activity.signal() |> debounce(timeout, queue: queue)
+            return signal |> beforeNext { _ in activity.putNext(()) }
+                |> take(untilReplacement: silence |> map { alternate })
+        }
+    }
+}
+
+/// Continues with `alternate` if the source has not ended `timeout` seconds after subscribing, whatever it has sent.
+///
+/// It switches as ``timeout(_:queue:alternate:)`` does.
+public func timeout<T, E>(
+    total timeout: Double, queue: Queue, alternate: Signal<T, E>
+) -> (Signal<T, E>) -> Signal<T, E> {
+    take(untilReplacement: .single(alternate) |> delay(timeout, queue: queue))
 }
 
 /// The race between a source's first event and a clock.

@@ -18,3 +18,33 @@ public func map<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T, E>) -> Signal<R,
 public func flatMap<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T?, E>) -> Signal<R?, E> {
     map { $0.map(f) }
 }
+
+/// Passes on the results of `f` that are not `nil`.
+@inlinable
+public func compactMap<T, E, R>(_ f: @escaping (T) -> R?) -> (Signal<T, E>) -> Signal<R, E> {
+    { $0.lift { sink in sink.onNext { [values = sink.values] in if let result = f($0) { values.send(result) } } } }
+}
+
+/// Like ``map(_:)``, but fails with the first error that `f` throws.
+@inlinable
+public func tryMap<T, E: Error, R>(_ f: @escaping (T) throws(E) -> R) -> (Signal<T, E>) -> Signal<R, E> {
+    { signal in
+        signal.lift { sink in
+            sink.onNext { value in
+                do throws(E) { sink.send(try f(value)) } catch { sink.finish(.failed(error)) }
+            }
+        }
+    }
+}
+
+/// `tryMap` for a source that cannot fail. The result has the error type of `f`.
+@inlinable
+public func tryMap<T, E: Error, R>(_ f: @escaping (T) throws(E) -> R) -> (Signal<T, NoError>) -> Signal<R, E> {
+    { $0 |> castError(E.self) |> tryMap(f) }
+}
+
+/// Replaces each `nil` with `value`.
+@inlinable
+public func replaceNil<T, E>(with value: T) -> (Signal<T?, E>) -> Signal<T, E> {
+    map { $0 ?? value }
+}

@@ -15,8 +15,7 @@ public func reduceLeft<T, E>(value: T, f: @escaping (T, T, (T) -> Void) -> T) ->
                 sink.input { next in
                     accumulator.value = f(accumulator.value, next) { sink.send($0) }
                 } end: { ending in
-                    if case .completed = ending { sink.send(accumulator.value) }
-                    sink.finish(ending)
+                    sink.finish(ending, flushing: accumulator.value)
                 })
         }
     }

@@ -5,7 +5,7 @@ public func distinctUntilChanged<T: Equatable, E>(_ signal: Signal<T, E>) -> Sig
 }
 
 /// Drops each value for which `isEqual(last value passed on, value)` is true. The first value always passes.
-@inlinable
+@inlinable @_disfavoredOverload
 public func distinctUntilChanged<T, E>(isEqual: @escaping (T, T) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         let source: Source<T, E> = signal.source
@@ -17,6 +17,23 @@ public func distinctUntilChanged<T, E>(isEqual: @escaping (T, T) -> Bool) -> (Si
                     last.value = value
                     values.send(value)
                 })
+        }
+    }
+}
+
+/// Drops each value that has been passed on before. It remembers them all, so memory grows.
+@inlinable
+public func distinct<T: Hashable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
+    signal |> distinct(by: { $0 })
+}
+
+/// Drops each value whose key has been seen before. It remembers all keys, so memory grows.
+@inlinable @_disfavoredOverload
+public func distinct<T, Key: Hashable, E>(by key: @escaping (T) -> Key) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        signal.lift { sink in
+            let seen: Cell<Set<Key>> = Cell([])
+            return sink.onNext { if seen.value.insert(key($0)).inserted { sink.send($0) } }
         }
     }
 }

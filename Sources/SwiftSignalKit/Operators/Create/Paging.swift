@@ -1,0 +1,26 @@
+extension Signal {
+    /// Loads page after page, in constant stack and memory, until a page names no next cursor.
+    ///
+    /// `load` is called when the previous page's signal has completed, with the last cursor that it sent. A page that
+    /// sends nothing is the last one. An error ends it. To poll, put a `delay` in the signal that `load` returns.
+    ///
+    /// ```swift
+    /// Signal.paging(from: 0) { offset in history(from: offset) |> map { ($0.messages, $0.nextOffset) } }
+    /// ```
+    public static func paging<Cursor>(
+        from first: Cursor, _ load: @escaping (Cursor) -> Signal<(T, Cursor?), E>
+    ) -> Signal<T, E> {
+        Signal(nesting: { sink in
+            let cursor: Cell<Cursor?> = Cell(nil)
+            let pages: Sink<(T, Cursor?), E> = sink.onNext { page, next in
+                cursor.value = next
+                sink.send(page)
+            }
+            pages.runRounds(from: load(first).source) { ending in
+                if case .completed = ending, let next = cursor.value.take() { return load(next).source }
+                sink.finish(ending)
+                return nil
+            }
+        })
+    }
+}

@@ -1,0 +1,110 @@
+/// Splits the values by key, and sends a signal for each key when its first value arrives.
+///
+/// A group keeps its values until it is first subscribed, so none is lost; later subscribers get only new ones. Groups
+/// end as the source does, and complete if the result is disposed.
+public func groupBy<T, Key: Hashable, E>(
+    _ key: @escaping (T) -> Key
+) -> (Signal<T, E>) -> Signal<(key: Key, signal: Signal<T, E>), E> {
+    { signal in
+        signal.lift { sink in
+            var groups: [Key: Group<T, E>] = [:]
+            var inOrder: [Group<T, E>] = []
+            return sink.input { value in
+                let key: Key = key(value)
+                if let group = groups[key] { return group.send(value) }
+                let group: Group<T, E> = Group(first: value, in: sink.lifetime)
+                groups[key] = group
+                inOrder.append(group)
+                sink.send((key, group.signal))
+            } end: { ending in
+                for group in inOrder { group.finish(ending) }
+                sink.finish(ending)
+            }
+        }
+    }
+}
+
+/// Splits the values into signals of `count` values each, or of 1 if that is less.
+///
+/// A window opens with its first value, and behaves as a group of ``groupBy(_:)`` does.
+public func window<T, E>(count: Int) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
+    { signal in
+        enumerated(signal).lift { sink in
+            let windows: Windows<T, E> = Windows(sink)
+            return sink.input { offset, value in
+                windows.send(value)
+                if (offset + 1).isMultiple(of: max(1, count)) { windows.close() }
+            } end: {
+                windows.finish($0)
+            }
+        }
+    }
+}
+
+/// Splits the values into signals, and completes the open one whenever `boundary` sends.
+public func window<T, U, E>(by boundary: Signal<U, E>) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
+    { signal in
+        Signal(nesting: { sink in
+            let junction: Junction<Signal<T, E>, E> = Junction(sink)
+            let windows: Windows<T, E> = Windows(sink)
+            junction.subscribe(to: boundary.source, next: { _ in windows.close() }) {
+                if case .failed = $0 { windows.finish($0) }
+            }
+            junction.subscribe(to: signal.source, next: windows.send, end: windows.finish)
+        })
+    }
+}
+
+/// Splits the values into signals, and completes the open one every `period` seconds of `queue`.
+public func window<T, E>(every period: Double, queue: Queue) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
+    window(by: Signal<Int, E>.interval(period, queue: queue))
+}
+
+/// One inner signal of `groupBy` or `window`.
+private struct Group<T, E> {
+    private let hub: SubjectHub<T, E> = SubjectHub(capacity: .max, replaysOnce: true)
+    private let lifetime: Lifetime
+
+    init(first: T, in parent: Lifetime) {
+        lifetime = parent.child()
+        hub.send(first)
+        lifetime.add(CleanupAction { [hub] in hub.finish(.completed) })
+    }
+
+    var signal: Signal<T, E> { hub.signal }
+
+    func send(_ value: T) {
+        hub.send(value)
+    }
+
+    func finish(_ ending: Ending<E>) {
+        hub.finish(ending)
+        lifetime.dispose()
+    }
+}
+
+/// The open window, if any. Its callers are serial.
+private final class Windows<T, E> {
+    private let sink: Sink<Signal<T, E>, E>
+    private var open: Group<T, E>?
+
+    init(_ sink: Sink<Signal<T, E>, E>) {
+        self.sink = sink
+    }
+
+    func send(_ value: T) {
+        if let open { return open.send(value) }
+        let window: Group<T, E> = Group(first: value, in: sink.lifetime)
+        open = window
+        sink.send(window.signal)
+    }
+
+    func close() {
+        open.take()?.finish(.completed)
+    }
+
+    func finish(_ ending: Ending<E>) {
+        open.take()?.finish(ending)
+        sink.finish(ending)
+    }
+}

@@ -1,0 +1,25 @@
+/// Drops the first `count` values. With 0 or less it drops none.
+@inlinable
+public func skip<T, E>(_ count: Int) -> (Signal<T, E>) -> Signal<T, E> {
+    { $0 |> enumerated |> filter { $0.offset >= count } |> map { $0.element } }
+}
+
+/// Drops values until the first for which `f` is false, and passes on that one and all that follow.
+@inlinable
+public func skip<T, E>(while f: @escaping (T) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        signal.lift { sink in
+            let isSkipping: Cell<Bool> = Cell(true)
+            return sink.onNext { value in
+                if isSkipping.value, f(value) { return }
+                isSkipping.value = false
+                sink.send(value)
+            }
+        }
+    }
+}
+
+/// Drops values until `trigger` sends one. If it completes without, all are dropped. Its error ends the result.
+public func skip<T, U, E>(untilSignal trigger: Signal<U, E>) -> (Signal<T, E>) -> Signal<T, E> {
+    { $0 |> withLatestFrom(trigger |> take(1)) |> map { $0.0 } }
+}

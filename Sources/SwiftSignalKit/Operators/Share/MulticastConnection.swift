@@ -1,0 +1,89 @@
+/// A source paired with a subject. Nothing starts until ``connect()``, and the source is subscribed at most once, ever.
+public final class MulticastConnection<T, E> {
+    @usableFromInline let subject: SignalSubject<T, E>
+    /// `nil` once connected.
+    @usableFromInline let source: Guarded<Signal<T, E>?>
+    @usableFromInline let connection: DisposableSet = DisposableSet()
+
+    @inlinable
+    init(source: Signal<T, E>, subject: SignalSubject<T, E>) {
+        self.source = Guarded(source)
+        self.subject = subject
+    }
+
+    /// The subject's signal. Subscribing to it does not connect.
+    @inlinable
+    public var signal: Signal<T, E> { subject.signal() }
+
+    /// Subscribes the subject to the source, unless that has been done. Every call returns the same disposable.
+    ///
+    /// Disposing it stops the source for good, and tells the subscribers nothing. Ending the subject stops it too.
+    @inlinable @discardableResult
+    public func connect() -> Disposable {
+        guard let source = source.update({ $0.take() }) else { return connection }
+        let upstream: MetaDisposable = MetaDisposable()
+        connection.add(upstream)
+        connection.add((signal |> ignoreValues |> afterDisposed(upstream.dispose)).start())
+        source.start(holdingHandleIn: upstream, next: { [subject] in subject.putNext($0) }) { [subject] error in
+            subject.hub.finish(error.map { .failed($0) } ?? .completed)
+        }
+        return connection
+    }
+
+    /// A signal that attaches each subscriber and then connects, so that the first one gets synchronous values too.
+    ///
+    /// When its last subscriber leaves, the connection is disposed for good. Later ones get what the subject replays.
+    @inlinable
+    public func autoconnect() -> Signal<T, E> {
+        let subscribers: Atomic<Int> = Atomic(value: 0)
+        return Signal(nesting: { [self] sink in
+            subscribers.modify { $0 + 1 }
+            subject.hub.subscribe(sink)
+            sink.lifetime.add(
+                CleanupAction { [connection] in
+                    if subscribers.modify({ $0 - 1 }) == 0 { connection.dispose() }
+                })
+            connect()
+        })
+    }
+}
+
+// Safe: a lock guards the source, and the rest is thread-safe.
+extension MulticastConnection: @unchecked Sendable where T: Sendable, E: Sendable {}
+
+/// Pairs the source with `subject`. Nothing starts until the result is connected.
+@inlinable
+public func multicast<T, E>(_ subject: SignalSubject<T, E>) -> (Signal<T, E>) -> MulticastConnection<T, E> {
+    { MulticastConnection(source: $0, subject: subject) }
+}
+
+/// Pairs the source with a new ``PublishSubject``. Nothing starts until the result is connected.
+@inlinable
+public func publish<T, E>(_ signal: Signal<T, E>) -> MulticastConnection<T, E> {
+    signal |> multicast(PublishSubject())
+}
+
+/// Subscribes to the source now, and replays all of its events to each subscriber. It cannot be stopped.
+@inlinable
+public func replay<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
+    connected(signal |> multicast(ReplaySubject()))
+}
+
+/// Subscribes to the source now, and replays its newest value and its ending to each subscriber. It cannot be stopped.
+@inlinable
+public func replayLast<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
+    connected(signal |> multicast(ReplaySubject(capacity: 1)))
+}
+
+/// Like ``replay(_:)``, but it subscribes to the source just before attaching the first subscriber.
+@inlinable
+public func replayLazily<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
+    let connection: MulticastConnection<T, E> = signal |> multicast(ReplaySubject())
+    return deferred { connected(connection) }
+}
+
+@inlinable
+func connected<T, E>(_ connection: MulticastConnection<T, E>) -> Signal<T, E> {
+    connection.connect()
+    return connection.signal
+}

@@ -1,0 +1,18 @@
+import Dispatch
+
+/// Makes `start` block until the first event has been delivered, or `timeout` real seconds have passed.
+///
+/// The subscription goes on either way. Use it to give a fast source the chance to fill a screen before its first frame.
+public func blockUntilFirstEvent<T, E>(timeout: Double) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        Signal(after: signal.source) { sink in
+            let arrived: DispatchSemaphore = DispatchSemaphore(value: 0)
+            let wake: Disposable = ActionDisposable { arrived.signal() }
+            (signal |> afterNext { _ in wake.dispose() } |> afterDisposed(wake.dispose)).source.subscribe(sink)
+            sink.afterPendingCalls {
+                let seconds: Double? = Wait(seconds: timeout).map { Double($0.nanoseconds) / 1e9 }
+                if sink.lifetime.isOpen { _ = arrived.wait(timeout: seconds.map { .now() + $0 } ?? .distantFuture) }
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/// Sends a value, on `queue`, once `interval` seconds have passed without a newer one.
+///
+/// Completion flushes a held value at once, on the source's thread, and an error discards it.
+///
+/// ```swift
+/// query.get() |> debounce(0.3, queue: .mainQueue()) |> mapToSignal(search)
+/// ```
+public func debounce<T, E>(_ interval: Double, queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        signal.lift { sink in
+            let debounce: Debounce<T, E> = Debounce(sink, interval: Wait(seconds: interval), queue: queue.pinned)
+            let input: Lifetime = sink.lifetime.child()
+            return sink.input(in: input, next: { debounce.hold($0) }) { ending in
+                debounce.perform { sink.finish(ending, flushing: debounce.takeHeld()) }
+                input.dispose()
+            }
+        }
+    }
+}
+
+/// A value only moves the deadline. One timer runs at a time, and starts again if it finds that it is early.
+/// Values take the lock and not the gate, so that the timer never leaves its work to the source's thread.
+private final class Debounce<T, E>: Junction<T, E> {
+    private let interval: Wait?
+    private let queue: Queue
+
+    // Guarded by the lock. A timer is running whenever a value is held.
+    @exclusivity(unchecked) private var held: T?
+    @exclusivity(unchecked) private var deadline: UInt64 = 0
+
+    init(_ sink: Sink<T, E>, interval: Wait?, queue: Queue) {
+        self.interval = interval
+        self.queue = queue
+        super.init(sink)
+    }
+
+    func hold(_ value: T) {
+        let due: UInt64 = queue.now + (interval?.nanoseconds ?? 0)
+        lock()
+        let displaced: T? = replace(&held, with: value)
+        deadline = due
+        unlock()
+        if displaced == nil { perform(after: interval, on: queue, timerDidFire) }
+        releaseHere(displaced)
+    }
+
+    func takeHeld() -> T? {
+        withLock { held.take() }
+    }
+
+    private func timerDidFire() {
+        let now: UInt64 = queue.now
+        let (value, due): (T?, UInt64) = withLock { (deadline <= now ? held.take() : nil, deadline) }
+        if let value { sink.send(value) }
+        if due > now { perform(after: Wait(nanoseconds: due - now), on: queue, timerDidFire) }
+    }
+}

@@ -1,0 +1,64 @@
+/// Sends each value, and the completion, `interval` seconds after it arrived, on `queue` and in order.
+///
+/// An error is passed on at once, and discards the values that are waiting.
+public func delayValues<T, E>(_ interval: Double, queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
+    { signal in
+        signal.lift { sink in
+            let line: DelayLine<T, E> = DelayLine(sink, interval: Wait(seconds: interval), queue: queue.pinned)
+            let input: Lifetime = sink.lifetime.child()
+            return sink.input(in: input, next: { line.append(.Next($0)) }) { ending in
+                if case .completed = ending { line.append(.Completion) } else { line.finish(ending) }
+                input.dispose()
+            }
+        }
+    }
+}
+
+/// Pairs each value with the seconds since the one before, or since subscribing, by the clock of `queue`.
+public func measureInterval<T, E>(queue: Queue) -> (Signal<T, E>) -> Signal<(value: T, interval: Double), E> {
+    { signal in
+        signal.lift { sink in
+            let clock: Queue = queue.pinned
+            let last: Cell<UInt64> = Cell(clock.now)
+            return sink.onNext { value in
+                let now: UInt64 = clock.now
+                sink.send((value, Double(now - replace(&last.value, with: now)) / 1e9))
+            }
+        }
+    }
+}
+
+/// Events that wait for their time, with one timer for the oldest.
+private final class DelayLine<T, E>: Junction<T, E> {
+    private let interval: Wait?
+    private let queue: Queue
+    /// Guarded by the lock. A timer is running, or its job is, whenever this is not empty.
+    private var waiting: Fifo<(event: SignalEvent<T, E>, due: UInt64)> = Fifo()
+
+    init(_ sink: Sink<T, E>, interval: Wait?, queue: Queue) {
+        self.interval = interval
+        self.queue = queue
+        super.init(sink)
+    }
+
+    func append(_ event: SignalEvent<T, E>) {
+        guard let interval else { return }
+        let due: UInt64 = queue.now + interval.nanoseconds
+        let isFirst: Bool = withLock {
+            waiting.append((event, due))
+            return waiting.count == 1
+        }
+        if isFirst { perform(after: interval, on: queue, sendDueEvents) }
+    }
+
+    private func sendDueEvents() {
+        let now: UInt64 = queue.now
+        while let due = withLock({ waiting.first?.due }) {
+            guard due <= now else { return perform(after: Wait(nanoseconds: due - now), on: queue, sendDueEvents) }
+            let (event, isLast): (SignalEvent<T, E>?, Bool) = withLock { (waiting.popFirst()?.event, waiting.isEmpty) }
+            event.map(sink.put)
+            // Whatever has been appended since has started a timer of its own.
+            if isLast { return }
+        }
+    }
+}
