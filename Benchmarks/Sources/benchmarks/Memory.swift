@@ -36,8 +36,9 @@ func reportOverload() {
     handle.dispose()
     queue.sync {}
     print(
-        "overload: peak size grew \((early - before) / 1024) KiB over a million values and \((late - early) / 1024) KiB "
-            + "over nine million more; \(delivered.value) delivered, \(dropped.value) dropped")
+        "overload: peak size grew \((early - before) / 1024) KiB over a million values, "
+            + "and \((late - early) / 1024) KiB over nine million more; "
+            + "\(delivered.value) delivered, \(dropped.value) dropped")
 }
 
 func peakResidentBytes() -> Int {

@@ -7,9 +7,9 @@ extension VirtualClock {
 
     /// Subscribes to `signal`, runs the clock through `diagram`, and fails the test unless the events match it.
     ///
-    /// The diagram starts now, and is written as for ``cold(_:values:error:fileID:filePath:line:)``. The subscription is
-    /// disposed at the end of its last tick, so write `-` for as long as nothing more may arrive. A failure shows the
-    /// two diagrams one above the other.
+    /// The diagram starts now, and is written as for ``cold(_:values:error:fileID:filePath:line:)``. The subscription
+    /// is disposed at its last tick, so write `-` for as long as nothing more may arrive. A failure shows the two
+    /// diagrams one above the other.
     ///
     /// - Parameters:
     ///   - values: What each character stands for. Any other character matches a value that prints as it.

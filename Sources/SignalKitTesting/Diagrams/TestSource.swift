@@ -67,8 +67,8 @@ extension VirtualClock {
 
     /// A source that plays `diagram` from the start for each subscriber.
     ///
-    /// Each character is a tick: `-` is nothing, `|` the completion, `#` the error and any other a value. Parentheses put
-    /// several events in one tick, and spaces are ignored. Events at tick 0 arrive when the clock next runs.
+    /// Each character is a tick: `-` is nothing, `|` the completion, `#` the error and any other a value. Parentheses
+    /// put several events in one tick, and spaces are ignored. Events at tick 0 arrive when the clock next runs.
     ///
     /// - Parameters:
     ///   - values: What each character stands for. Without it the values are the characters, as strings.
