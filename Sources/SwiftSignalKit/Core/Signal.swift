@@ -66,8 +66,11 @@ public final class Signal<T, E> {
     /// Subscribes with the handle already in `holder`, which can therefore stop a source that is still in its producer.
     /// `ended` gets `nil` for a completion.
     @usableFromInline
-    package func start(holdingHandleIn holder: MetaDisposable, next: ((T) -> Void)?, ended: @escaping (E?) -> Void) {
-        let sink: Sink<T, E> = Sink(next: next, error: { ended($0) }, completed: { ended(nil) })
+    package func start(
+        holdingHandleIn holder: MetaDisposable, at position: (depth: UInt8, region: UInt) = (0, 0),
+        next: ((T) -> Void)?, ended: @escaping (E?) -> Void
+    ) {
+        let sink: Sink<T, E> = Sink(at: position, next: next, error: { ended($0) }, completed: { ended(nil) })
         holder.set(sink.lifetime)
         source.subscribe(sink)
     }

@@ -33,7 +33,8 @@ public final class SignalAction<Input, T, E> {
 
     /// A signal that starts a run when it is subscribed, or fails with `.busy` if one is under way.
     ///
-    /// The action is free again just before the ending is passed on, or when the run is disposed.
+    /// The action is free again just before the ending is passed on, or when the run is disposed. An operator that cuts
+    /// a run short, such as `take` or `mapToSignal`, disposes it only after starting what follows.
     public func apply(_ input: Input) -> Signal<T, SignalActionError<E>> {
         Signal(nesting: { [self] sink in
             guard claim() else { return sink.finish(.failed(.busy)) }

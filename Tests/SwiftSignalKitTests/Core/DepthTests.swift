@@ -31,6 +31,9 @@ struct DepthTests {
         Link("merge") { merge($0, ints()) },
         Link("concat") { concat(ints(), $0) },
         Link("zip") { zip($0, Ints.sequence(0..<3)) |> map { $0.0 } },
+        Link("share") { $0 |> share() },
+        Link("autoconnect") { ($0 |> publish).autoconnect() },
+        Link("window") { $0 |> window(count: 1) |> take(9) |> queue },
         Link("scan") { $0 |> scan(0) { $1 } },
         Link("afterDisposed") { $0 |> afterDisposed {} },
     ]
@@ -147,6 +150,13 @@ struct DepthTests {
     @Test(arguments: [0, 63, 70])
     func endlessSequenceStops(depth: Int) {
         #expect(Watch(padded(Signal.sequence(1...), by: depth) |> take(2)).text == "1 2 done")
+        #expect(Watch(padded(Signal.sequence(1...) |> share(), by: depth) |> take(2)).text == "1 2 done")
+    }
+
+    @Test func chainOfLazyReplays() {
+        var text = ""
+        onSmallStack { text = Watch(chain(Link("replayLazily") { replayLazily($0) }, from: ints(1, 2))).text }
+        #expect(text == "1 2 done")
     }
 
     @Test func loopsRunInConstantStack() {

@@ -38,7 +38,8 @@ struct CatalogueEdgeTests {
 
     @Test func resourceIsDisposedAfterItsSignal() {
         _ = Watch(using({ ActionDisposable { log.add("resource") } }) { _ in log.trace("a", ints(1)) })
-        #expect(log.text == "+a -a resource")
+        _ = Watch(using({ log.trace("b", Ints.never()).start() }) { _ in ints(1) })
+        #expect(log.text == "+a -a resource +b -b")
     }
 
     @Test func groupsKeepValuesForALateSubscriberAndEndWithTheSource() {
@@ -52,8 +53,31 @@ struct CatalogueEdgeTests {
         #expect([first.text, second.text, Watch(groups[1]).text] == ["1 3 5 error(x)", "5 error(x)", "2 error(x)"])
     }
 
-    @Test func groupsCompleteWhenTheResultIsDisposed() {
-        #expect(Watch(Ints.sequence(1...) |> window(count: 5) |> take(1) |> queue).text == "1 done")
+    @Test func groupsKeepTheSourceRunningAfterTheResultHasEnded() {
+        let source = log.trace("source", Ints.sequence(1...))
+        #expect(Watch(source |> window(count: 3) |> take(2) |> mapToQueue(collect)).text == "[1,2,3] [4,5,6] done")
+        #expect(
+            Watch(source |> groupBy { $0 % 2 } |> take(1) |> mapToMerged { $0.signal |> take(3) }).text == "1 3 5 done")
+        #expect(log.text == "+source -source +source -source")
+    }
+
+    @Test func callbacksOfGroupsAndPipesGoWithTheirSource() {
+        let shapes: [(SafeInts) -> SafeInts] = [
+            { $0 |> window(count: 3) |> queue }, { $0 |> groupBy { $0 } |> mapToMerged(\.signal) },
+            { Multicast().get(key: "", signal: $0) }, { _ in SignalRegistry<Int, NoError>().pipe(key: "") },
+        ]
+        for shape in shapes {
+            expectNoLeaks { check in
+                let (pipe, captured) = (ValuePipe<Int>(), check.track(OnDeinit {}))
+                shape(pipe.signal()).start(next: { _ in captured.touch() })
+                pipe.putNext(1)
+            }
+        }
+    }
+
+    @Test func totalTimeoutStopsASourceThatNeverReturnsFromStart() {
+        let endless = Ints.sequence(1...) |> timeout(total: 0.01, queue: Queue(), alternate: .fail("late"))
+        #expect(Watch(endless |> ignoreValues).finalText() == "error(late)")
     }
 
     @Test func blockingStartReturnsWithTheFirstEvent() {

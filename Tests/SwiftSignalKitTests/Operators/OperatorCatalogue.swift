@@ -257,8 +257,8 @@ private let gatheringEntries: [Entry] = [
 ]
 
 private let sharingEntries: [Entry] = [
-    Entry("share", outlivesItsSource: true) { s, _ in s |> share(replay: 1) },
-    Entry("SignalRegistry", outlivesItsSource: true) { s, _ in SignalRegistry().shared(key: "key", s) },
+    Entry("share") { s, _ in s |> share(replay: 1) },
+    Entry("SignalRegistry") { s, _ in SignalRegistry().shared(key: "key", s) },
     Entry("publish") { s, _ in (s |> publish).autoconnect() },
     Entry("multicast", "7 1 2 3 done") { s, _ in (s |> multicast(BehaviorSubject(7))).autoconnect() },
     Entry("replay", outlivesItsSource: true) { s, _ in stoppable(s, replay) },

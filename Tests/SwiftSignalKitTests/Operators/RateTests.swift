@@ -61,6 +61,8 @@ struct RateTests {
 
     @Test func triggers() {
         clock.expect(cold("ab---c--|") |> sample(cold("--xx--x")), "--b---c-|")
+        clock.expect(cold("a|") |> sample(cold("---x")), "---(a|)")
+        clock.expect(cold("a|") |> sample(cold("---|")), "---|")
         clock.expect(cold("a-b-c|") |> skip(untilSignal: cold("-x|")), "--b-c|")
         clock.expect(cold("a-b-c|") |> take(untilSignal: cold("---x")), "a-b|--")
         clock.expect(cold("a-b-c|") |> withLatestFrom(cold("-x-y|")) |> map { $0.1 }, "--x-y|")

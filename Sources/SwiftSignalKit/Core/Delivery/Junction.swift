@@ -51,6 +51,16 @@ extension Junction {
             })
     }
 
+    /// A sink that passes on the events of an input, for as long as `input` is not muted.
+    func passing(in input: Lifetime) -> Sink<T, E> {
+        sink.input(in: input) { value in
+            self.send(value, from: input)
+        } end: { ending in
+            self.finish(ending, from: input)
+            input.dispose()
+        }
+    }
+
     /// Subscribes to an input that steers the result: its error ends the result, and its completion does not.
     @inlinable
     func subscribe<U>(toControl source: Source<U, E>, in lifetime: Lifetime? = nil, next: @escaping (U) -> Void) {

@@ -17,6 +17,10 @@ struct ValueSink<T> {
     }
 }
 
+/// How deep a stage is. A subscription that it starts for several subscribers counts on from there.
+@usableFromInline
+typealias StackPosition = (depth: UInt8, region: UInt)
+
 /// Where a stage sends its events. Two rules let stages do without locks and flags of their own:
 ///
 /// - The sender never overlaps or nests its calls.
@@ -40,9 +44,11 @@ struct Sink<T, E> {
 
     /// Creates the last sink of a subscription, with a new lifetime that ends after the final callback.
     @inlinable @inline(__always)
-    init(next: ((T) -> Void)?, error: ((E) -> Void)?, completed: (() -> Void)?) {
-        let lifetime: Lifetime = Lifetime()
-        self.init(values: ValueSink(lifetime: lifetime, next: next)) { ending in
+    init(
+        at position: StackPosition = (0, 0), next: ((T) -> Void)?, error: ((E) -> Void)?, completed: (() -> Void)?
+    ) {
+        let lifetime: Lifetime = Lifetime(region: position.region)
+        self.init(values: ValueSink(lifetime: lifetime, next: next), depth: position.depth) { ending in
             switch ending {
             case .completed: completed?()
             case .failed(let failure): error?(failure)
@@ -53,6 +59,9 @@ struct Sink<T, E> {
 
     @inlinable @inline(__always)
     var lifetime: Lifetime { values.lifetime }
+
+    @inlinable
+    var position: StackPosition { (depth, lifetime.region) }
 
     @inlinable @inline(__always)
     func send(_ value: T) {

@@ -19,14 +19,30 @@ public func withLatestFrom<T, U, E>(_ other: Signal<U, E>) -> (Signal<T, E>) -> 
 
 /// Sends the source's latest value whenever `trigger` sends, unless that value has been sent already.
 ///
-/// It ends when the source does, dropping a value that was never sampled. An error of `trigger` ends it too.
+/// It completes with the source, after the next trigger if a value is still to be sampled and one can still come.
+/// An error of either ends it.
 public func sample<T, U, E>(_ trigger: Signal<U, E>) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         Signal(nesting: { sink in
             let junction: Junction<T, E> = Junction(sink)
-            let fresh: Cell<T?> = Cell(nil)
-            junction.subscribe(to: signal.source, next: { fresh.value = $0 }, end: sink.finish)
-            junction.subscribe(toControl: trigger.source) { _ in fresh.value.take().map(sink.send) }
+            var fresh: T?
+            var (isSourceCompleted, isTriggerCompleted): (Bool, Bool) = (false, false)
+            func finish(_ ending: Ending<E>) {
+                let isDone: Bool = isSourceCompleted && (fresh == nil || isTriggerCompleted)
+                if case .completed = ending, !isDone { return }
+                sink.finish(ending)
+            }
+            junction.subscribe(to: signal.source, next: { fresh = $0 }) { ending in
+                isSourceCompleted = true
+                finish(ending)
+            }
+            junction.subscribe(to: trigger.source) { _ in
+                fresh.take().map(sink.send)
+                finish(.completed)
+            } end: { ending in
+                isTriggerCompleted = true
+                finish(ending)
+            }
         })
     }
 }

@@ -8,9 +8,25 @@ public func deferred<T, E>(_ generator: @escaping () -> Signal<T, E>) -> Signal<
 public func using<R: Disposable, T, E>(
     _ makeResource: @escaping () -> R, _ body: @escaping (R) -> Signal<T, E>
 ) -> Signal<T, E> {
-    Signal(nesting: { sink in
-        let resource: R = makeResource()
-        body(resource).source.subscribe(sink)
-        sink.lifetime.add(CleanupAction(resource.dispose))
-    })
+    Signal.using(makeResource, dispose: { $0.dispose() }, body)
+}
+
+/// `using` for a resource that is known only as a `Disposable`, such as the handle of another subscription.
+@_disfavoredOverload
+public func using<T, E>(
+    _ makeResource: @escaping () -> Disposable, _ body: @escaping (Disposable) -> Signal<T, E>
+) -> Signal<T, E> {
+    Signal.using(makeResource, dispose: { $0.dispose() }, body)
+}
+
+extension Signal {
+    fileprivate static func using<R>(
+        _ makeResource: @escaping () -> R, dispose: @escaping (R) -> Void, _ body: @escaping (R) -> Signal<T, E>
+    ) -> Signal<T, E> {
+        Signal(nesting: { sink in
+            let resource: R = makeResource()
+            body(resource).source.subscribe(sink)
+            sink.lifetime.add(CleanupAction { dispose(resource) })
+        })
+    }
 }

@@ -1,18 +1,21 @@
 /// Splits the values by key, and sends a signal for each key when its first value arrives.
 ///
 /// A group keeps its values until it is first subscribed, so none is lost; later subscribers get only new ones. Groups
-/// end as the source does, and complete if the result is disposed.
+/// end as the source does. The source runs until the result and every group have lost their subscribers, and then the
+/// groups complete.
 public func groupBy<T, Key: Hashable, E>(
     _ key: @escaping (T) -> Key
 ) -> (Signal<T, E>) -> Signal<(key: Key, signal: Signal<T, E>), E> {
     { signal in
-        signal.lift { sink in
+        signal.lift { outer in
+            let splitter: Splitter<(key: Key, signal: Signal<T, E>), E> = Splitter(outer)
+            let sink: Sink<(key: Key, signal: Signal<T, E>), E> = splitter.sink
             var groups: [Key: Group<T, E>] = [:]
             var inOrder: [Group<T, E>] = []
             return sink.input { value in
                 let key: Key = key(value)
                 if let group = groups[key] { return group.send(value) }
-                let group: Group<T, E> = Group(first: value, in: sink.lifetime)
+                guard let group: Group<T, E> = splitter.openGroup(first: value) else { return }
                 groups[key] = group
                 inOrder.append(group)
                 sink.send((key, group.signal))
@@ -31,7 +34,7 @@ public func window<T, E>(count: Int) -> (Signal<T, E>) -> Signal<Signal<T, E>, E
     { signal in
         enumerated(signal).lift { sink in
             let windows: Windows<T, E> = Windows(sink)
-            return sink.input { offset, value in
+            return windows.sink.input { offset, value in
                 windows.send(value)
                 if (offset + 1).isMultiple(of: max(1, count)) { windows.close() }
             } end: {
@@ -45,8 +48,8 @@ public func window<T, E>(count: Int) -> (Signal<T, E>) -> Signal<Signal<T, E>, E
 public func window<T, U, E>(by boundary: Signal<U, E>) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
     { signal in
         Signal(nesting: { sink in
-            let junction: Junction<Signal<T, E>, E> = Junction(sink)
             let windows: Windows<T, E> = Windows(sink)
+            let junction: Junction<Signal<T, E>, E> = Junction(windows.sink)
             junction.subscribe(to: boundary.source, next: { _ in windows.close() }) {
                 if case .failed = $0 { windows.finish($0) }
             }
@@ -60,43 +63,21 @@ public func window<T, E>(every period: Double, queue: Queue) -> (Signal<T, E>) -
     window(by: Signal<Int, E>.interval(period, queue: queue))
 }
 
-/// One inner signal of `groupBy` or `window`.
-private struct Group<T, E> {
-    private let hub: SubjectHub<T, E> = SubjectHub(capacity: .max, replaysOnce: true)
-    private let lifetime: Lifetime
-
-    init(first: T, in parent: Lifetime) {
-        lifetime = parent.child()
-        hub.send(first)
-        lifetime.add(CleanupAction { [hub] in hub.finish(.completed) })
-    }
-
-    var signal: Signal<T, E> { hub.signal }
-
-    func send(_ value: T) {
-        hub.send(value)
-    }
-
-    func finish(_ ending: Ending<E>) {
-        hub.finish(ending)
-        lifetime.dispose()
-    }
-}
-
 /// The open window, if any. Its callers are serial.
 private final class Windows<T, E> {
-    private let sink: Sink<Signal<T, E>, E>
+    private let splitter: Splitter<Signal<T, E>, E>
     private var open: Group<T, E>?
 
-    init(_ sink: Sink<Signal<T, E>, E>) {
-        self.sink = sink
+    init(_ outer: Sink<Signal<T, E>, E>) {
+        splitter = Splitter(outer)
     }
+
+    var sink: Sink<Signal<T, E>, E> { splitter.sink }
 
     func send(_ value: T) {
         if let open { return open.send(value) }
-        let window: Group<T, E> = Group(first: value, in: sink.lifetime)
-        open = window
-        sink.send(window.signal)
+        open = splitter.openGroup(first: value)
+        if let open { sink.send(open.signal) }
     }
 
     func close() {

@@ -24,12 +24,24 @@ public func take<T, U, E>(untilSignal trigger: Signal<U, E>) -> (Signal<T, E>) -
 
 /// Passes on the source's events until `replacement` sends a signal, and that signal's events from then on.
 ///
-/// The source is muted, the new signal is subscribed, and then the source is disposed. An error of `replacement` ends
-/// the result, and its completion changes nothing.
+/// `replacement` is subscribed first. Its error ends the result, and its completion changes nothing. At the switch the
+/// source is muted, the new signal is subscribed, and then the source is disposed.
 public func take<T, E>(untilReplacement replacement: Signal<Signal<T, E>, E>) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
-        let successor: Signal<Signal<T, E>, NoError> = replacement |> take(1) |> `catch` { .single(.fail($0)) }
-        // As values, the endings end the result even while a replacement could still come.
-        return materialize(signal: successor |> startWith(signal) |> mapToSignal(dematerialize))
+        Signal(nesting: { sink in
+            let junction: Junction<T, E> = Junction(sink)
+            let inputs: Lifetime = sink.lifetime.child()
+            let (original, control): (Lifetime, Lifetime) = (inputs.child(), sink.lifetime.child())
+            (replacement |> take(1)).source.subscribe(
+                sink.input(in: control) { successor in
+                    original.mute()
+                    successor.source.subscribe(junction.passing(in: inputs))
+                    original.dispose()
+                } end: { ending in
+                    if case .failed = ending { junction.finish(ending) }
+                    control.dispose()
+                })
+            signal.source.subscribe(junction.passing(in: original))
+        })
     }
 }

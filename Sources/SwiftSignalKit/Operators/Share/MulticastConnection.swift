@@ -20,14 +20,20 @@ public final class MulticastConnection<T, E> {
     /// Disposing it stops the source for good, and tells the subscribers nothing. Ending the subject stops it too.
     @inlinable @discardableResult
     public func connect() -> Disposable {
-        guard let source = source.update({ $0.take() }) else { return connection }
+        connect(at: (0, 0))
+        return connection
+    }
+
+    @inlinable
+    func connect(at position: StackPosition) {
+        guard let source = source.update({ $0.take() }) else { return }
         let upstream: MetaDisposable = MetaDisposable()
         connection.add(upstream)
         connection.add((signal |> ignoreValues |> afterDisposed(upstream.dispose)).start())
-        source.start(holdingHandleIn: upstream, next: { [subject] in subject.putNext($0) }) { [subject] error in
+        source.start(holdingHandleIn: upstream, at: position, next: { [subject] in subject.putNext($0) }) {
+            [subject] error in
             subject.hub.finish(error.map { .failed($0) } ?? .completed)
         }
-        return connection
     }
 
     /// A signal that attaches each subscriber and then connects, so that the first one gets synchronous values too.
@@ -43,7 +49,7 @@ public final class MulticastConnection<T, E> {
                 CleanupAction { [connection] in
                     if subscribers.modify({ $0 - 1 }) == 0 { connection.dispose() }
                 })
-            connect()
+            connect(at: sink.position)
         })
     }
 }
@@ -79,7 +85,10 @@ public func replayLast<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
 @inlinable
 public func replayLazily<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
     let connection: MulticastConnection<T, E> = signal |> multicast(ReplaySubject())
-    return deferred { connected(connection) }
+    return Signal(nesting: { sink in
+        connection.connect(at: sink.position)
+        connection.signal.source.subscribe(sink)
+    })
 }
 
 @inlinable

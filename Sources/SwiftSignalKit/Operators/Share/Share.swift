@@ -16,13 +16,13 @@ public func share<T, E>(replay: Int = 0) -> (Signal<T, E>) -> Signal<T, E> {
 final class ShareTable<T, E>: Synchronized {
     @usableFromInline
     final class Share {
-        @usableFromInline let subject: ReplaySubject<T, E>
+        @usableFromInline let hub: SubjectHub<T, E>
         @usableFromInline let connection: MetaDisposable = MetaDisposable()
         /// Guarded by the table's lock.
-        var subscribers: Int = 0
+        var subscribers: Int = 1
 
-        init(replay: Int) {
-            subject = ReplaySubject(capacity: replay)
+        init(hub: SubjectHub<T, E>) {
+            self.hub = hub
         }
     }
 
@@ -37,12 +37,12 @@ final class ShareTable<T, E>: Synchronized {
     @inlinable
     func signal(for key: String, replay: Int, source: Signal<T, E>) -> Signal<T, E> {
         Signal(nesting: { sink in
-            let (share, isFirst): (Share, Bool) = self.join(key, replay: replay)
-            let subject: ReplaySubject<T, E> = share.subject
-            subject.hub.subscribe(sink)
+            let (share, newSubject): (Share, ReplaySubject<T, E>?) = self.join(key, replay: replay)
+            share.hub.subscribe(sink)
             sink.lifetime.add(CleanupAction { self.leave(share, key: key) })
-            guard isFirst else { return }
-            source.start(holdingHandleIn: share.connection, next: { subject.putNext($0) }) { error in
+            // Only the source holds the subject, so the subscribers' callbacks are released if it lets go.
+            guard let subject = newSubject else { return }
+            source.start(holdingHandleIn: share.connection, at: sink.position, next: { subject.putNext($0) }) { error in
                 // Forgotten first, so that subscribing again from the final callback starts afresh.
                 self.withLock { self.forget(share, key: key) }
                 subject.hub.finish(error.map { .failed($0) } ?? .completed)
@@ -50,18 +50,23 @@ final class ShareTable<T, E>: Synchronized {
         })
     }
 
-    /// The subject of the subscription for `key`, if anybody is subscribed.
-    func subject(for key: String) -> ReplaySubject<T, E>? {
-        withLock { shares[key]?.subject }
+    /// The hub of the subscription for `key`, if anybody is subscribed.
+    func hub(for key: String) -> SubjectHub<T, E>? {
+        withLock { shares[key]?.hub }
     }
 
+    /// The first subscriber also gets the subject, which it must connect.
     @usableFromInline
-    func join(_ key: String, replay: Int) -> (share: Share, isFirst: Bool) {
+    func join(_ key: String, replay: Int) -> (share: Share, newSubject: ReplaySubject<T, E>?) {
         withLock {
-            let share: Share = shares[key] ?? Share(replay: replay)
+            if let share = shares[key] {
+                share.subscribers += 1
+                return (share, nil)
+            }
+            let subject: ReplaySubject<T, E> = ReplaySubject(capacity: replay)
+            let share: Share = Share(hub: subject.hub)
             shares[key] = share
-            share.subscribers += 1
-            return (share, share.subscribers == 1)
+            return (share, subject)
         }
     }
 

@@ -2,6 +2,8 @@
 public final class SignalRegistry<T, E> {
     private let shares: ShareTable<T, E> = ShareTable()
     private let pipes: ShareTable<T, NoError> = ShareTable()
+    /// The source of every pipe. It never sends, and keeps their subscribers until the registry is freed.
+    private let silence: ValuePipe<T> = ValuePipe()
     private let running: Guarded<Set<String>> = Guarded([])
 
     /// Creates an empty registry.
@@ -20,12 +22,12 @@ public final class SignalRegistry<T, E> {
 
     /// The values that ``putNext(_:key:)`` sends for `key` from now on. It never completes.
     public func pipe(key: String) -> Signal<T, NoError> {
-        pipes.signal(for: key, replay: 0, source: .never())
+        pipes.signal(for: key, replay: 0, source: silence.signal())
     }
 
     /// Sends `value` to the current subscribers of the pipe for `key`.
     public func putNext(_ value: T, key: String) {
-        pipes.subject(for: key)?.putNext(value)
+        pipes.hub(for: key)?.send(value)
     }
 }
 

@@ -85,13 +85,7 @@ private final class TimeoutWatch<T, E>: Junction<T, E> {
             return replace(&isClockRunning, with: false)
         }
         guard hasWon else { return }
-        alternate.subscribe(
-            sink.input(in: inputs) { [self] value in
-                send(value, from: inputs)
-            } end: { [self] ending in
-                finish(ending)
-                inputs.mute()
-            })
+        alternate.subscribe(passing(in: inputs))
         watched.dispose()
     }
 }

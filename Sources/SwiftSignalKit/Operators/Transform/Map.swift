@@ -26,6 +26,8 @@ public func compactMap<T, E, R>(_ f: @escaping (T) -> R?) -> (Signal<T, E>) -> S
 }
 
 /// Like ``map(_:)``, but fails with the first error that `f` throws.
+///
+/// Swift takes a closure to throw `any Error` unless it says otherwise, as in `{ value throws(MyError) in … }`.
 @inlinable
 public func tryMap<T, E: Error, R>(_ f: @escaping (T) throws(E) -> R) -> (Signal<T, E>) -> Signal<R, E> {
     { signal in
