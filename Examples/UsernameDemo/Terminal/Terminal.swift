@@ -10,18 +10,17 @@ enum Terminal {
     // Safe: the C library locks its streams. Linux declares `stdout` as a variable, which Swift 6 refuses.
     nonisolated(unsafe) private static let output: UnsafeMutablePointer<FILE> = fdopen(STDOUT_FILENO, "w")
 
-    private static let fatalSignals: [Int32] = [
-        SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGABRT, SIGILL, SIGTRAP, SIGSEGV, SIGBUS,
-        SIGFPE,
-    ]
+    private static let requestsToEnd: [Int32] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2]
+    private static let crashes: [Int32] = [SIGABRT, SIGILL, SIGTRAP, SIGSEGV, SIGBUS, SIGFPE]
 
     static var isInteractive: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
 
     static func takeOver() {
         tcgetattr(STDIN_FILENO, &original)
         atexit { Terminal.restore() }
-        for number in fatalSignals { sigaction(number, nil, &previousActions[Int(number)]) }
-        for number in fatalSignals {
+        // A crash goes on to the runtime's backtracer. The rest get the default action, even if they were ignored.
+        for number in crashes { sigaction(number, nil, &previousActions[Int(number)]) }
+        for number in requestsToEnd + crashes {
             signal(number) { number in
                 Terminal.restore()
                 sigaction(number, &Terminal.previousActions[Int(number)], nil)
