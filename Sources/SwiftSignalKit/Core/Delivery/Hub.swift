@@ -76,7 +76,7 @@ class Hub<T, E>: Roster {
 
     @inlinable
     static func deliver(_ value: T, to audience: ContiguousArray<Gate>) {
-        // Saves a retain for each delivery. Safe: only `join` adds members, so each is a `Member<T, E>`, and the
+        // Saves a retain for each delivery. Safe: a hub and its subclasses add only `Member<T, E>` objects, and the
         // array, which nobody changes while it is shared, keeps them alive.
         audience.withUnsafeBytes { bytes in
             for member in bytes.assumingMemoryBound(to: Unmanaged<Member<T, E>>.self) {

@@ -63,8 +63,8 @@ extension Junction {
 
     /// Subscribes to an input that steers the result: its error ends the result, and its completion does not.
     @inlinable
-    func subscribe<U>(toControl source: Source<U, E>, in lifetime: Lifetime? = nil, next: @escaping (U) -> Void) {
-        subscribe(to: source, in: lifetime, next: next) { if case .failed = $0 { self.sink.finish($0) } }
+    func subscribe<U>(toControl source: Source<U, E>, next: @escaping (U) -> Void) {
+        subscribe(to: source, next: next) { if case .failed = $0 { self.sink.finish($0) } }
     }
 
     /// Runs `job` on `queue` and inside the gate after `wait`, unless the subscription has ended by then.
