@@ -1,26 +1,29 @@
 import Foundation
 
 let usage: String = """
-    Usage: username-demo [--taken FILE]
+    Usage: username-demo [--taken FILE] [--inspect FILE]
 
     Choose a username, and see its availability checked as you type.
     With piped input, each line replaces the name, and each change of status is printed.
 
-      --taken FILE   the names that are taken, one on each line
+      --taken FILE     the names that are taken, one on each line
+      --inspect FILE   keep a report of the app's signals in FILE, to open in a browser; it shows what you type
     """
 
-func takenNames(arguments: [String]) throws(UsageError) -> Set<String> {
-    switch (arguments.first, arguments.count) {
-    case (nil, _):
-        return Directory.builtInNames
-    case ("--taken", 1):
-        throw UsageError(message: "--taken needs a file")
-    case ("--taken", 2):
-        return try readTakenNames(from: arguments[1])
-    default:
-        let unexpected: String = arguments[arguments[0] == "--taken" ? 2 : 0]
-        throw UsageError(message: "unexpected argument \(unexpected); see --help")
+/// The file after each option.
+func parseOptions(_ arguments: [String]) throws(UsageError) -> [String: String] {
+    var files: [String: String] = [:]
+    var rest: ArraySlice<String> = arguments[...]
+    while let option = rest.popFirst() {
+        guard ["--taken", "--inspect"].contains(option), files[option] == nil else {
+            throw UsageError(message: "unexpected argument \(option); see --help")
+        }
+        guard let file = rest.popFirst(), !file.hasPrefix("--") else {
+            throw UsageError(message: "\(option) needs a file")
+        }
+        files[option] = file
     }
+    return files
 }
 
 let arguments: [String] = Array(CommandLine.arguments.dropFirst())
@@ -30,7 +33,9 @@ if arguments.contains("--help") || arguments.contains("-h") {
 }
 
 do throws(UsageError) {
-    let directory: Directory = Directory(taken: try takenNames(arguments: arguments))
+    let files: [String: String] = try parseOptions(arguments)
+    let directory: Directory = Directory(taken: try files["--taken"].map(readTakenNames) ?? Directory.builtInNames)
+    if let path = files["--inspect"] { try inspect(into: path) }
     if Terminal.isInteractive { runInteractively(directory: directory) } else { runPiped(directory: directory) }
 } catch {
     FileHandle.standardError.write(Data("username-demo: \(error.message.printable)\n".utf8))

@@ -1,5 +1,7 @@
 #include "CSignalKitPrimitives.h"
 
+uint32_t signalkit_inspecting;
+
 static _Thread_local signalkit_thread_state thread_state;
 
 signalkit_thread_state *signalkit_current_thread(void) { return &thread_state; }

@@ -19,7 +19,7 @@ extension Signal where E: Sendable {
     ///
     /// - Throws: The signal's error (as a `SignalFailure` if it is not an `Error`), or ``BlockingTimeout``, after
     ///   disposing the subscription.
-    public func blockingValues(timeout: Double) throws -> [T] {
+    public func blockingValues(timeout: Double, file: String = #fileID, line: Int = #line) throws -> [T] {
         let values: Log<T> = Log()
         let endings: Log<E?> = Log()
         let ended: DispatchSemaphore = DispatchSemaphore(value: 0)
@@ -32,7 +32,8 @@ extension Signal where E: Sendable {
         let timer: Timer = Timer(timeout: timeout, repeat: false, completion: expire, queue: Queue())
         timer.start()
         defer { timer.invalidate() }
-        start(holdingHandleIn: subscription, next: values.append) { error in
+        start(holdingHandleIn: subscription, origin: Origin("blockingValues", at: (file, line)), next: values.append) {
+            error in
             endings.append(error)
             ended.signal()
         }

@@ -59,16 +59,17 @@ func errorsMatch<E>(_ left: E, _ right: E) -> Bool {
     return String(reflecting: left) == String(reflecting: right)
 }
 
-/// A subscription that writes down what arrives, and when. ``VirtualClock/record(_:)`` makes one.
+/// A subscription that writes down what arrives, and when. ``VirtualClock/record(_:file:line:)`` makes one.
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 public final class Recorder<T, E>: Disposable {
     private let log: Log<TimedEvent<T, E>> = Log()
     private let subscription: Disposable
 
-    init(_ signal: Signal<T, E>, timeline: Timeline) {
+    init(_ signal: Signal<T, E>, timeline: Timeline, file: String, line: Int) {
         let note: (SignalEvent<T, E>) -> Void = { [log] in log.append(TimedEvent($0, nanoseconds: timeline.now)) }
         subscription = signal.start(
-            next: { note(.Next($0)) }, error: { note(.Error($0)) }, completed: { note(.Completion) })
+            next: { note(.Next($0)) }, error: { note(.Error($0)) }, completed: { note(.Completion) }, file: file,
+            line: line)
     }
 
     /// Every event so far.
@@ -102,7 +103,7 @@ extension Recorder: @unchecked Sendable where T: Sendable, E: Sendable {}
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension VirtualClock {
     /// Subscribes to `signal` now, and records its events with this clock's time.
-    public func record<T, E>(_ signal: Signal<T, E>) -> Recorder<T, E> {
-        Recorder(signal, timeline: timeline)
+    public func record<T, E>(_ signal: Signal<T, E>, file: String = #fileID, line: Int = #line) -> Recorder<T, E> {
+        Recorder(signal, timeline: timeline, file: file, line: line)
     }
 }

@@ -12,7 +12,8 @@ func runInteractively(directory: Directory) {
         |> mapToSignal { theme, account, state in
             (state.status == .saving ? ticks : .single(0)) |> map { render(theme, account, state, tick: $0) }
         }
-    combineLatest(frames, Terminal.invalidations()).start(next: { frame, _ in Terminal.write(frame) })
+    combineLatest(frames |> trace("frames"), Terminal.invalidations() |> trace("resizes"))
+        .start(next: { frame, _ in Terminal.write(frame) })
 
     let untilQuit: Signal<Key, NoError> =
         keys() |> deliverOnMainQueue |> take(while: { $0 != .quit })

@@ -67,6 +67,15 @@ SIGNALKIT_INLINE void signalkit_unlock(uint32_t *_Nonnull word) {
 
 #endif
 
+// MARK: - The inspector's switch
+
+/// A C variable, because reading a Swift one from another module takes a call and a check of its initialisation.
+extern uint32_t signalkit_inspecting;
+
+SIGNALKIT_INLINE bool signalkit_is_inspecting(void) { return signalkit_load(&signalkit_inspecting) != 0; }
+
+SIGNALKIT_INLINE void signalkit_set_inspecting(bool on) { __atomic_store_n(&signalkit_inspecting, on, __ATOMIC_RELEASE); }
+
 // MARK: - The calling thread
 
 /// What the library keeps for each thread. The pointers are unretained Swift objects.

@@ -9,7 +9,7 @@
 public func mapAsync<T: Sendable, R: Sendable, E: Sendable>(
     _ f: @escaping @Sendable (T) async -> R
 ) -> (Signal<T, E>) -> Signal<R, E> {
-    mapToQueue { value in .awaitingResult { .Next(await f(value)) } }
+    named(mapToQueue { value in .awaitingResult { .Next(await f(value)) } })
 }
 
 /// `mapAsync` with a function that throws the source's error type. An error ends the signal.
@@ -18,7 +18,7 @@ public func mapAsync<T: Sendable, R: Sendable, E: Sendable>(
 public func mapAsync<T: Sendable, R: Sendable, E: Error>(
     _ f: @escaping @Sendable (T) async throws(E) -> R
 ) -> (Signal<T, E>) -> Signal<R, E> {
-    mapToQueue { value in .awaiting { () async throws(E) -> R in try await f(value) } }
+    named(mapToQueue { value in .awaiting { () async throws(E) -> R in try await f(value) } })
 }
 
 /// `mapAsync` with a function that throws, for a source that cannot fail.
@@ -27,7 +27,7 @@ public func mapAsync<T: Sendable, R: Sendable, E: Error>(
 public func mapAsync<T: Sendable, R: Sendable, E: Error>(
     _ f: @escaping @Sendable (T) async throws(E) -> R
 ) -> (Signal<T, NoError>) -> Signal<R, E> {
-    { $0 |> castError(E.self) |> mapAsync(f) }
+    { $0.via(castError(E.self)) |> mapAsync(f) }
 }
 
 /// Replaces the newest value with the result of an asynchronous function.
@@ -37,7 +37,7 @@ public func mapAsync<T: Sendable, R: Sendable, E: Error>(
 public func mapAsyncLatest<T: Sendable, R: Sendable, E: Sendable>(
     _ f: @escaping @Sendable (T) async -> R
 ) -> (Signal<T, E>) -> Signal<R, E> {
-    mapToSignal { value in .awaitingResult { .Next(await f(value)) } }
+    named(mapToSignal { value in .awaitingResult { .Next(await f(value)) } })
 }
 
 /// `mapAsyncLatest` with a function that throws the source's error type. An error ends the signal.
@@ -46,7 +46,7 @@ public func mapAsyncLatest<T: Sendable, R: Sendable, E: Sendable>(
 public func mapAsyncLatest<T: Sendable, R: Sendable, E: Error>(
     _ f: @escaping @Sendable (T) async throws(E) -> R
 ) -> (Signal<T, E>) -> Signal<R, E> {
-    mapToSignal { value in .awaiting { () async throws(E) -> R in try await f(value) } }
+    named(mapToSignal { value in .awaiting { () async throws(E) -> R in try await f(value) } })
 }
 
 /// `mapAsyncLatest` with a function that throws, for a source that cannot fail.
@@ -55,5 +55,5 @@ public func mapAsyncLatest<T: Sendable, R: Sendable, E: Error>(
 public func mapAsyncLatest<T: Sendable, R: Sendable, E: Error>(
     _ f: @escaping @Sendable (T) async throws(E) -> R
 ) -> (Signal<T, NoError>) -> Signal<R, E> {
-    { $0 |> castError(E.self) |> mapAsyncLatest(f) }
+    { $0.via(castError(E.self)) |> mapAsyncLatest(f) }
 }

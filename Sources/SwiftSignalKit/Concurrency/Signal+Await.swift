@@ -4,8 +4,8 @@ extension Signal where T: Sendable, E: Sendable {
     ///
     /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), ``EmptySignalError`` if it
     ///   completes without a value, or `CancellationError`. Cancelling disposes the subscription.
-    public func firstValue() async throws -> T {
-        switch await (self |> take(1)).firstEvent() {
+    public func firstValue(file: String = #fileID, line: Int = #line) async throws -> T {
+        switch await via(take(1)).firstEvent(Origin("firstValue", at: (file, line))) {
         case .Next(let value): return value
         case .Error(let failure): throw thrownError(for: failure)
         case .Completion: throw EmptySignalError()
@@ -20,8 +20,8 @@ extension Signal where E: Sendable {
     ///
     /// - Throws: The signal's error (as a ``SignalFailure`` if it is not an `Error`), or `CancellationError`.
     ///   Cancelling disposes the subscription.
-    public func waitForCompletion() async throws {
-        switch await ignoreValues(self).firstEvent() {
+    public func waitForCompletion(file: String = #fileID, line: Int = #line) async throws {
+        switch await via(ignoreValues).firstEvent(Origin("waitForCompletion", at: (file, line))) {
         case .Error(let failure): throw thrownError(for: failure)
         case .Completion: return
         case nil: throw CancellationError()
@@ -34,10 +34,12 @@ extension Signal where E == NoError {
     /// Waits for the first value, then unsubscribes.
     ///
     /// - Warning: It never returns if the signal completes without a value or the task is cancelled, although
-    ///   cancelling does unsubscribe. ``firstValue()`` throws in both cases.
+    ///   cancelling does unsubscribe. ``firstValue(file:line:)`` throws in both cases.
     public func get() async -> T {
         // It subscribes even in a cancelled task, so that a value that is already there is still returned.
-        if case .Next(let value) = await (self |> take(1)).firstEvent(evenIfCancelled: true) { return value }
+        if case .Next(let value) = await via(take(1)).firstEvent(Origin("await get"), evenIfCancelled: true) {
+            return value
+        }
         // Unsafe, because a checked continuation would report that it is never resumed.
         while true { await withUnsafeContinuation { (_: UnsafeContinuation<Void, Never>) in } }
     }
@@ -46,16 +48,16 @@ extension Signal where E == NoError {
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Signal {
     /// Runs one subscription to its end, and returns its first event, or `nil` if the task was cancelled before any.
-    fileprivate func firstEvent(evenIfCancelled: Bool = false) async -> SignalEvent<T, E>? {
+    fileprivate func firstEvent(_ origin: Origin, evenIfCancelled: Bool = false) async -> SignalEvent<T, E>? {
         let first: Guarded<SignalEvent<T, E>?> = Guarded(nil)
         let note: (SignalEvent<T, E>) -> Void = { event in first.update { if $0 == nil { $0 = event } } }
         let sink: Sink<T, E> = Sink(next: { note(.Next($0)) }, error: { note(.Error($0)) }) { note(.Completion) }
         let handle: MetaDisposable = MetaDisposable()
         handle.set(sink.lifetime)
-        if evenIfCancelled { source.subscribe(sink) }
+        if evenIfCancelled { source.start(sink, origin: origin) }
         await withTaskCancellationHandler {
             await withCheckedContinuation { (continuation: CheckedContinuation<Void, Never>) in
-                if !evenIfCancelled { source.subscribe(sink) }
+                if !evenIfCancelled { source.start(sink, origin: origin) }
                 // A lifetime runs a cleanup exactly once, whether an ending or the cancellation gets there first.
                 sink.lifetime.add(CleanupAction { continuation.resume() })
             }

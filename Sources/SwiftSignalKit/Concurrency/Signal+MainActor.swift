@@ -9,7 +9,8 @@ extension Signal where T: Sendable, E: Sendable {
         completed: (@MainActor () -> Void)? = nil, file: String = #fileID, line: Int = #line
     ) -> Disposable {
         deliverOnMainQueue(self).start(
-            next: { value in onMainQueue { next?(value) } }, error: { failure in onMainQueue { error?(failure) } },
+            next: { value in onMainQueue { next?(value) } },
+            error: error.map { error in { failure in onMainQueue { error(failure) } } },
             completed: { onMainQueue { completed?() } }, file: file, line: line)
     }
 }

@@ -15,7 +15,7 @@ extension Signal where E == NoError {
             let loop: ObservationLoop<T> = ObservationLoop(expression, subscriber: subscriber)
             Queue.mainQueue().async(loop.evaluate)
             return loop
-        }
+        }.named()
     }
 }
 

@@ -30,7 +30,7 @@ extension Signal where T: Sendable, E: Sendable {
     @available(macOS 15.0, iOS 18.0, tvOS 18.0, watchOS 11.0, *)
     public static func iterating<S: AsyncSequence & Sendable>(_ sequence: S) -> Signal<T, E>
     where S.Element == T, S.Failure == Never, E == NoError {
-        Signal<T, Never>.iterating(sequence, failure: { _ in nil }) |> mapError { _ -> NoError in }
+        Signal<T, Never>.iterating(sequence, failure: { _ in nil }).via(mapError { _ -> NoError in })
     }
 
     /// Like the non-throwing form. The signal fails with what the sequence throws, and has that error type.
@@ -62,7 +62,7 @@ extension Signal where T: Sendable, E: Sendable {
                 failure(error).map(subscriber.putError)
             }
             subscriber.putCompletion()
-        }
+        }.named("iterating")
     }
 
     /// Sends the event that `operation` returns, then completes.
@@ -72,8 +72,8 @@ extension Signal where T: Sendable, E: Sendable {
         let source: Source<T, E> = runningTask(priority: priority) { subscriber in
             subscriber.put(await operation())
             subscriber.putCompletion()
-        }.source
-        return Signal(source: Source(traits: .singleValue, source.body))
+        }.named("awaiting").source
+        return Signal(source: Source(source.label, traits: .singleValue, source.body))
     }
 
     private static func runningTask(

@@ -6,6 +6,7 @@
 public struct SignalValues<Element: Sendable>: AsyncSequence, Sendable {
     @usableFromInline let signal: Signal<Element, Never>
     @usableFromInline let buffering: SignalBuffering
+    @usableFromInline let origin: Origin
 
     /// One subscription's values.
     public struct AsyncIterator: AsyncIteratorProtocol {
@@ -32,7 +33,7 @@ public struct SignalValues<Element: Sendable>: AsyncSequence, Sendable {
     /// Subscribes to the signal.
     @inlinable
     public func makeAsyncIterator() -> AsyncIterator {
-        AsyncIterator(reader: ChannelReader(signal, buffering: buffering))
+        AsyncIterator(reader: ChannelReader(signal, buffering: buffering, origin: origin))
     }
 }
 
@@ -43,6 +44,7 @@ public struct SignalValues<Element: Sendable>: AsyncSequence, Sendable {
 public struct ThrowingSignalValues<Element: Sendable, Failure: Error>: AsyncSequence, Sendable {
     @usableFromInline let signal: Signal<Element, Failure>
     @usableFromInline let buffering: SignalBuffering
+    @usableFromInline let origin: Origin
 
     /// One subscription's values.
     public struct AsyncIterator: AsyncIteratorProtocol {
@@ -69,7 +71,7 @@ public struct ThrowingSignalValues<Element: Sendable, Failure: Error>: AsyncSequ
     /// Subscribes to the signal.
     @inlinable
     public func makeAsyncIterator() -> AsyncIterator {
-        AsyncIterator(reader: ChannelReader(signal, buffering: buffering))
+        AsyncIterator(reader: ChannelReader(signal, buffering: buffering, origin: origin))
     }
 }
 
@@ -80,22 +82,24 @@ extension Signal where T: Sendable, E == NoError {
     /// ```swift
     /// for await count in unread.get().values { print(count) }
     /// ```
-    public var values: SignalValues<T> { values(buffering: .unbounded) }
+    public var values: SignalValues<T> { values(buffering: .unbounded, file: "", line: 0) }
 
     /// The values as an asynchronous sequence that keeps only some of those that arrive while the loop is busy.
-    public func values(buffering: SignalBuffering) -> SignalValues<T> {
-        SignalValues(signal: self |> castError(Never.self), buffering: buffering)
+    public func values(buffering: SignalBuffering, file: String = #fileID, line: Int = #line) -> SignalValues<T> {
+        SignalValues(signal: via(castError(Never.self)), buffering: buffering, origin: .loop(file, line))
     }
 }
 
 @available(macOS 10.15, iOS 13.0, tvOS 13.0, watchOS 6.0, *)
 extension Signal where T: Sendable, E: Error {
     /// Every value, as an asynchronous sequence that throws the signal's error.
-    public var values: ThrowingSignalValues<T, E> { values(buffering: .unbounded) }
+    public var values: ThrowingSignalValues<T, E> { values(buffering: .unbounded, file: "", line: 0) }
 
     /// The values as a throwing sequence that keeps only some of those that arrive while the loop is busy.
-    public func values(buffering: SignalBuffering) -> ThrowingSignalValues<T, E> {
-        ThrowingSignalValues(signal: self, buffering: buffering)
+    public func values(buffering: SignalBuffering, file: String = #fileID, line: Int = #line) -> ThrowingSignalValues<
+        T, E
+    > {
+        ThrowingSignalValues(signal: self, buffering: buffering, origin: .loop(file, line))
     }
 }
 
@@ -103,11 +107,20 @@ extension Signal where T: Sendable, E: Error {
 extension Signal where T: Sendable, E: Sendable {
     /// Every value, as an asynchronous sequence that throws the signal's failure inside a ``SignalFailure``.
     @_disfavoredOverload
-    public var values: ThrowingSignalValues<T, SignalFailure<E>> { values(buffering: .unbounded) }
+    public var values: ThrowingSignalValues<T, SignalFailure<E>> { values(buffering: .unbounded, file: "", line: 0) }
 
     /// The values as a throwing sequence that keeps only some of those that arrive while the loop is busy.
     @_disfavoredOverload
-    public func values(buffering: SignalBuffering) -> ThrowingSignalValues<T, SignalFailure<E>> {
-        ThrowingSignalValues(signal: self |> mapError(SignalFailure.init), buffering: buffering)
+    public func values(buffering: SignalBuffering, file: String = #fileID, line: Int = #line) -> ThrowingSignalValues<
+        T, SignalFailure<E>
+    > {
+        ThrowingSignalValues(signal: via(mapError(SignalFailure.init)), buffering: buffering, origin: .loop(file, line))
+    }
+}
+
+extension Origin {
+    /// A property cannot learn its caller's line, so `values` passes line 0.
+    fileprivate static func loop(_ file: String, _ line: Int) -> Origin {
+        Origin("for await", at: line == 0 ? nil : (file, line))
     }
 }

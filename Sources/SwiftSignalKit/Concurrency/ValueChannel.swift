@@ -1,4 +1,4 @@
-/// What ``Signal/values(buffering:)`` keeps while the loop is busy.
+/// What ``Signal/values(buffering:file:line:)`` keeps while the loop is busy.
 public enum SignalBuffering: Sendable, Equatable {
     /// Every value, without limit.
     case unbounded
@@ -22,6 +22,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
     @usableFromInline @exclusivity(unchecked) var failure: Failure?
     /// Set only while the buffer is empty. Safe, because whoever takes it out under the lock resumes it, once.
     @usableFromInline @exclusivity(unchecked) var waiter: UnsafeContinuation<T?, Never>?
+    @usableFromInline @exclusivity(unchecked) var stage: StageID = .uninspected
 
     @inlinable
     init(buffering: SignalBuffering) {
@@ -37,6 +38,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
             return waiter.resume(returning: value)
         }
         var dropped: T?
+        let waiting: Int = buffer.count
         switch buffering {
         case _ where hasEnded:
             break
@@ -48,8 +50,16 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
         case .oldest(let limit):
             if buffer.count < limit { buffer.append(value) }
         }
+        stage.note(.backlog(buffer.count - waiting))
         unlock()
         releaseHere(dropped)
+    }
+
+    /// The caller holds the lock.
+    @inlinable @inline(__always)
+    func popBuffered() -> T? {
+        stage.note(.backlog(buffer.isEmpty ? 0 : -1))
+        return buffer.popFirst()
     }
 
     @usableFromInline
@@ -71,7 +81,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
     @inlinable
     func next(isolation: isolated (any Actor)?) async throws(Failure) -> T? {
         if Task.isCancelled { cancel() }
-        if let value = withLock({ buffer.popFirst() }) { return value }
+        if let value = withLock({ popBuffered() }) { return value }
         if let value = await waitForValue(isolation: isolation) { return value }
         if Task.isCancelled { cancel() }
         if let failure = withLock({ failure.take() }) { throw failure }
@@ -84,7 +94,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
             await withUnsafeContinuation { (continuation: UnsafeContinuation<T?, Never>) in
                 lock()
                 precondition(waiter == nil, "Two tasks are waiting on one iterator of a signal's values")
-                let value: T? = buffer.popFirst()
+                let value: T? = popBuffered()
                 let mustWait: Bool = value == nil && !hasEnded
                 if mustWait { waiter = continuation }
                 unlock()
@@ -116,12 +126,17 @@ final class ChannelReader<T: Sendable, Failure: Error> {
     @usableFromInline let channel: ValueChannel<T, Failure>
 
     @inlinable
-    init(_ signal: Signal<T, Failure>, buffering: SignalBuffering) {
+    init(_ signal: Signal<T, Failure>, buffering: SignalBuffering, origin: Origin) {
         let channel: ValueChannel<T, Failure> = ValueChannel(buffering: buffering)
         self.channel = channel
         if Task.isCancelled { return }
-        signal.start(
-            holdingHandleIn: channel.subscription, next: { channel.send($0) }, ended: { channel.end(with: $0) })
+        let noted: Signal<T, Failure> = signal.lift { sink in
+            channel.withLock { channel.stage = sink.stage }
+            return sink
+        }
+        noted.unnamed.start(
+            holdingHandleIn: channel.subscription, origin: origin, next: { channel.send($0) },
+            ended: { channel.end(with: $0) })
     }
 
     deinit {

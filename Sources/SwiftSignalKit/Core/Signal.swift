@@ -23,7 +23,7 @@ public final class Signal<T, E> {
     /// The disposable that the producer returns is disposed exactly once: when the subscription ends or is disposed.
     @inlinable
     public init(_ generator: @escaping (Subscriber<T, E>) -> Disposable) {
-        source = Source { sink in
+        source = Source(StageLabel("Signal", role: .producer, isNumbered: true)) { sink in
             let subscriber: Subscriber<T, E> = Subscriber(sink: sink)
             subscriber.outlet.disposable = generator(subscriber)
             sink.lifetime.add(subscriber.outlet)
@@ -32,7 +32,7 @@ public final class Signal<T, E> {
 
     /// Subscribes. Events may arrive before this returns, and the callbacks never overlap.
     ///
-    /// An error without a callback is dropped silently. `file` and `line` identify the subscription to debugging tools.
+    /// An error without a callback is dropped silently. `file` and `line` identify the subscription in the inspector.
     ///
     /// - Returns: A handle that cancels the subscription when disposed. Dropping it cancels nothing.
     @inlinable @discardableResult
@@ -41,7 +41,7 @@ public final class Signal<T, E> {
         file: String = #fileID, line: Int = #line
     ) -> Disposable {
         let sink: Sink<T, E> = Sink(next: next, error: error, completed: completed)
-        source.subscribe(sink)
+        source.start(sink, origin: Origin("start", at: (file, line), handlesErrors: error != nil))
         return sink.lifetime
     }
 
@@ -68,11 +68,11 @@ public final class Signal<T, E> {
     @usableFromInline
     package func start(
         holdingHandleIn holder: MetaDisposable, at position: (depth: UInt8, region: UInt) = (0, 0),
-        next: ((T) -> Void)?, ended: @escaping (E?) -> Void
+        origin: @autoclosure () -> Origin, next: ((T) -> Void)?, ended: @escaping (E?) -> Void
     ) {
         let sink: Sink<T, E> = Sink(at: position, next: next, error: { ended($0) }, completed: { ended(nil) })
         holder.set(sink.lifetime)
-        source.subscribe(sink)
+        source.start(sink, origin: origin())
     }
 }
 

@@ -3,9 +3,9 @@ public final class SignalQueue: Sendable {
     /// Each turn completes when its caller's subscription has been cleaned up.
     private let turns: ValuePipe<Signal<Never, NoError>> = ValuePipe()
 
-    /// Creates an empty queue.
-    public init() {
-        queue(turns.signal()).start()
+    /// Creates an empty queue. The inspector shows it, and its backlog, at `file` and `line`.
+    public init(file: String = #fileID, line: Int = #line) {
+        queue(turns.signal().unnamed).named("SignalQueue").start(file: file, line: line)
     }
 
     /// A signal that waits for its turn, then runs `signal`.
@@ -20,7 +20,7 @@ public final class SignalQueue: Sendable {
                     work.runOnce()
                     input.add(CleanupAction(turn.putCompletion))
                     return EmptyDisposable
-                })
+                }.named("turn"))
         })
     }
 }

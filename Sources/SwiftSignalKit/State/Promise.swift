@@ -57,7 +57,8 @@ public final class Promise<T> {
     @inlinable
     public func get() -> Signal<T, NoError> {
         Signal(
-            source: Source { sink in
+            name: "Promise.get",
+            leaf: { sink in
                 if self.hub.hasInitializer { self.hub.initializeIfNeeded() }
                 self.hub.subscribe(sink, retaining: self)
             })
@@ -97,7 +98,9 @@ final class PromiseHub<T>: ValueHub<T> {
             self.lock()
             if lifetime.isOpen { self.storeAndUnlock(value) } else { self.unlock() }
         }
-        source.subscribe(Sink(values: values) { _ in lifetime.dispose() })
+        source.start(
+            Sink(values: values) { _ in lifetime.dispose() },
+            origin: Origin("Promise.set", feeds: ObjectIdentifier(self)))
         previous?.dispose()
     }
 

@@ -36,14 +36,18 @@ public final class SignalAction<Input, T, E> {
     /// The action is free again just before the ending is passed on, or when the run is disposed. An operator that cuts
     /// a run short, such as `take` or `mapToSignal`, disposes it only after starting what follows.
     public func apply(_ input: Input) -> Signal<T, SignalActionError<E>> {
-        Signal(nesting: { [self] sink in
-            guard claim() else { return sink.finish(.failed(.busy)) }
-            let run: Disposable = ActionDisposable { self.running.set(false) }
-            let observed: Signal<T, E> = work(input) |> beforeNext(valuePipe.putNext) |> beforeError(errorPipe.putNext)
-            let result: Signal<T, E> = observed |> beforeCompleted(run.dispose) |> beforeError { _ in run.dispose() }
-            (result |> mapError { .failed($0) }).source.subscribe(sink)
-            sink.lifetime.add(CleanupAction(run.dispose))
-        })
+        Signal(
+            name: "SignalAction.apply",
+            nesting: { [self] sink in
+                guard claim() else { return sink.finish(.failed(.busy)) }
+                let run: Disposable = ActionDisposable { self.running.set(false) }
+                let observed: Signal<T, E> = work(input).via(beforeNext(valuePipe.putNext)).via(
+                    beforeError(errorPipe.putNext))
+                let result: Signal<T, E> = observed.via(beforeCompleted(run.dispose)).via(
+                    beforeError { _ in run.dispose() })
+                result.via(mapError { .failed($0) }).source.subscribe(sink)
+                sink.lifetime.add(CleanupAction(run.dispose))
+            })
     }
 
     private func claim() -> Bool {

@@ -17,7 +17,7 @@ final class SubjectHub<T, E>: Hub<T, E> {
     }
 
     @inlinable
-    var signal: Signal<T, E> { Signal(source: Source { self.subscribe($0) }) }
+    var signal: Signal<T, E> { Signal(name: "Subject.signal", leaf: { self.subscribe($0) }) }
 
     @inlinable
     func subscribe(_ sink: Sink<T, E>) {

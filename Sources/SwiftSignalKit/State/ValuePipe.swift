@@ -24,7 +24,7 @@ public final class ValuePipe<T> {
     /// A signal of the values sent from now on. It does not retain the pipe, and is silent once the pipe is gone.
     @inlinable
     public func signal() -> Signal<T, NoError> {
-        Signal(source: Source { [hub] sink in hub.join(sink) })
+        Signal(name: "ValuePipe.signal", leaf: { [hub] sink in hub.join(sink) })
     }
 }
 

@@ -70,7 +70,7 @@ public final class ValuePromise<T: Equatable> {
     /// A signal that replays the current value while subscribing, then sends each new one. It never completes.
     @inlinable
     public func get() -> Signal<T, NoError> {
-        Signal(source: Source { self.hub.subscribe($0, retaining: self) })
+        Signal(name: "ValuePromise.get", leaf: { self.hub.subscribe($0, retaining: self) })
     }
 }
 

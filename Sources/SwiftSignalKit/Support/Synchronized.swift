@@ -5,7 +5,7 @@ import CSignalKitPrimitives
 /// Subclasses mark their hot properties `@exclusivity(unchecked)`. That is safe because each such property is only
 /// touched under the lock or inside a gate, and no access to it lasts while user code runs.
 @usableFromInline
-class Synchronized {
+package class Synchronized {
     /// Reached only through `lockWord` and `flagsWord`. It must stay the only stored property of this class.
     @usableFromInline @exclusivity(unchecked) final var words: (lock: UInt32, flags: UInt32)
 
@@ -25,7 +25,7 @@ class Synchronized {
     final var flagsWord: UnsafeMutablePointer<UInt32> { lockWord + 1 }
 
     @inlinable @inline(__always)
-    final func lock() {
+    package final func lock() {
         signalkit_lock(lockWord)
         _fixLifetime(self)
     }
@@ -37,13 +37,13 @@ class Synchronized {
     }
 
     @inlinable @inline(__always)
-    final func unlock() {
+    package final func unlock() {
         signalkit_unlock(lockWord)
         _fixLifetime(self)
     }
 
     @inlinable @inline(__always)
-    final func withLock<Result>(_ body: () throws -> Result) rethrows -> Result {
+    package final func withLock<Result>(_ body: () throws -> Result) rethrows -> Result {
         lock()
         defer { unlock() }
         return try body()

@@ -203,6 +203,8 @@ private let recoveryEntries: [Entry] = [
 ]
 
 private let effectEntries: [Entry] = [
+    Entry("trace") { s, _ in s |> trace("t") },
+    Entry("trace(log:)") { s, p in s |> trace("t", log: { _ = p.keep($0) }) },
     Entry("beforeNext") { s, p in s |> beforeNext(p.keep) },
     Entry("afterNext") { s, p in s |> afterNext(p.keep) },
     Entry("beforeStarted") { s, p in s |> beforeStarted(p.token.touch) },

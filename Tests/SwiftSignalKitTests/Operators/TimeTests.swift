@@ -36,7 +36,7 @@ struct TimeTests {
             .never() |> timeout(time, queue: clock.queue(), alternate: ints(1)),
             Ints.fail("x") |> retrying(increment: time, limit: time, attempts: 2),
         ]
-        let recorders = signals.map(clock.record)
+        let recorders = signals.map { clock.record($0) }
         clock.runUntilIdle()
         #expect(recorders.allSatisfy { $0.events.isEmpty })
     }

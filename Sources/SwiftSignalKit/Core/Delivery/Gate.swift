@@ -20,9 +20,12 @@ class Gate: Resource {
 
     /// Guarded by the lock.
     @usableFromInline @exclusivity(unchecked) final var backlog: [Job]?
+    /// The stage whose backlog the waiting jobs count as.
+    @usableFromInline final let stage: StageID
 
     @inlinable
-    init(isEntered: Bool = false) {
+    init(stage: StageID = .uninspected, isEntered: Bool = false) {
+        self.stage = stage
         super.init(flags: isEntered ? Gate.busy : 0)
     }
 
@@ -64,6 +67,7 @@ class Gate: Resource {
         } while !replaceFlags(previous, with: previous | Gate.busy | Gate.hasBacklog)
         if backlog == nil { backlog = [] }
         backlog?.append(Job(run: job))
+        stage.note(.backlog(1))
         unlock()
         if previous & Gate.busy == 0 { drain() }
     }
@@ -85,7 +89,10 @@ class Gate: Resource {
             unlock()
             // Popping frees each value as soon as it has been delivered.
             jobs.reverse()
-            while let job = jobs.popLast() { job.run() }
+            while let job = jobs.popLast() {
+                stage.note(.backlog(-1))
+                job.run()
+            }
             lock()
         }
         let previous: UInt32 = clearFlags(Gate.busy | Gate.hasBacklog)

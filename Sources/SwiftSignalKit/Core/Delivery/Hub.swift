@@ -18,6 +18,13 @@ class Roster: Gate {
         for member in withLock({ replace(&members, with: []) }) { member.close() }
     }
 
+    /// A broadcast that has to wait counts as backlog of each member that it is for.
+    @usableFromInline
+    final func noteBacklog(_ change: Int, of audience: ContiguousArray<Gate>) {
+        guard Inspection.isOn else { return }
+        for member in audience { member.stage.note(.backlog(change)) }
+    }
+
     /// Sweeps out closed members once they are half of all. They hold nothing, so no user code runs under the lock.
     final func noteDeparture() {
         withLock {
@@ -70,7 +77,11 @@ class Hub<T, E>: Roster {
             Hub.deliver(value, to: audience)
             leave()
         } else {
-            enqueueAndUnlock { Hub.deliver(value, to: audience) }
+            noteBacklog(1, of: audience)
+            enqueueAndUnlock {
+                self.noteBacklog(-1, of: audience)
+                Hub.deliver(value, to: audience)
+            }
         }
     }
 
@@ -97,6 +108,7 @@ final class Member<T, E>: Outlet<T, E> {
         self.roster = roster
         self.owner = owner
         super.init(sink, isEntered: true)
+        stage.note(.reads(ObjectIdentifier(roster)))
     }
 
     @usableFromInline

@@ -6,7 +6,7 @@ class Junction<T, E>: Gate {
     @inlinable
     init(_ sink: Sink<T, E>) {
         self.sink = sink
-        super.init()
+        super.init(stage: sink.stage)
     }
 
     /// Sends a value unless `sender` is muted. Checking inside the gate is what keeps a replaced input's value from

@@ -23,7 +23,7 @@ class Outlet<T, E>: Gate {
     @inlinable
     init(_ sink: Sink<T, E>, isEntered: Bool = false) {
         chain = Chain(sink)
-        super.init(isEntered: isEntered)
+        super.init(stage: sink.stage, isEntered: isEntered)
     }
 
     @inlinable @inline(__always)

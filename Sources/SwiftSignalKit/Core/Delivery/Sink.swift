@@ -33,13 +33,19 @@ struct Sink<T, E> {
     @usableFromInline var depth: UInt8
     /// Whether values go straight into a deep stage's mailbox, so that the next deep stage needs none of its own.
     @usableFromInline let isRelayed: Bool
+    /// The stage that sends to this sink, if the subscription is inspected. Sinks for its inputs inherit it as their parent.
+    @usableFromInline var stage: StageID
 
     @inlinable @inline(__always)
-    init(values: ValueSink<T>, depth: UInt8 = 0, isRelayed: Bool = false, end: @escaping (Ending<E>) -> Void) {
+    init(
+        values: ValueSink<T>, depth: UInt8 = 0, isRelayed: Bool = false, stage: StageID = .uninspected,
+        end: @escaping (Ending<E>) -> Void
+    ) {
         self.values = values
         self.end = end
         self.depth = depth
         self.isRelayed = isRelayed
+        self.stage = stage
     }
 
     /// Creates the last sink of a subscription, with a new lifetime that ends after the final callback.
@@ -96,13 +102,13 @@ extension Sink {
     /// Handles values with `next` and passes the ending through.
     @inlinable @inline(__always)
     func onNext<U>(_ next: ((U) -> Void)?) -> Sink<U, E> {
-        Sink<U, E>(values: ValueSink(lifetime: lifetime, next: next), depth: depth, end: end)
+        Sink<U, E>(values: ValueSink(lifetime: lifetime, next: next), depth: depth, stage: stage, end: end)
     }
 
     /// Passes values through and handles the ending with `end`, which must finish this sink.
     @inlinable @inline(__always)
     func onEnd<F>(_ end: @escaping (Ending<F>) -> Void) -> Sink<T, F> {
-        Sink<T, F>(values: values, depth: depth, isRelayed: isRelayed, end: end)
+        Sink<T, F>(values: values, depth: depth, isRelayed: isRelayed, stage: stage, end: end)
     }
 
     /// Handles both. Without a lifetime of its own `end` must finish this sink; with one, it must mute or end that.
@@ -110,7 +116,7 @@ extension Sink {
     func input<U, F>(
         in child: Lifetime? = nil, next: ((U) -> Void)?, end: @escaping (Ending<F>) -> Void
     ) -> Sink<U, F> {
-        Sink<U, F>(values: ValueSink(lifetime: child ?? lifetime, next: next), depth: depth, end: end)
+        Sink<U, F>(values: ValueSink(lifetime: child ?? lifetime, next: next), depth: depth, stage: stage, end: end)
     }
 
     /// Passes on the values of an input that lives in `child`, and handles its ending with `end`.
@@ -118,7 +124,8 @@ extension Sink {
     func forwardingValues<F>(in child: Lifetime, end: @escaping (Ending<F>) -> Void) -> Sink<T, F> {
         // A child closes slightly after its parent, so the parent is checked as well. A mailbox does that on delivery.
         let next: ((T) -> Void)? = isRelayed ? values.next : { [values] in values.send($0) }
-        return Sink<T, F>(values: ValueSink(lifetime: child, next: next), depth: depth, isRelayed: isRelayed, end: end)
+        return Sink<T, F>(
+            values: ValueSink(lifetime: child, next: next), depth: depth, isRelayed: isRelayed, stage: stage, end: end)
     }
 
     /// Passes on every event of an input that lives in `child`.

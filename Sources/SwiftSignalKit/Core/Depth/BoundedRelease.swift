@@ -54,6 +54,6 @@ extension Source {
     func withBoundedRelease() -> Source<T, E> {
         let link: BoundedRelease<Source<T, E>> = BoundedRelease(self)
         // An immediate source is subscribed without counting stages, so a long chain must not be one.
-        return Source(traits: traits.intersection(.singleValue)) { link.content.body($0) }
+        return Source(label, traits: traits.intersection(.singleValue)) { link.content.body($0) }
     }
 }

@@ -1,7 +1,6 @@
 extension Source {
     /// Subscribes a stage beyond `StackLimit.stages`. Subscribing, each event and the cleanup become trampoline jobs,
     /// so the stack stays bounded whatever the operators are.
-    @usableFromInline
     func subscribeOnTrampoline(_ sink: Sink<T, E>) {
         let lifetime: DeepLifetime = DeepLifetime(under: sink.lifetime)
         sink.lifetime.add(lifetime)

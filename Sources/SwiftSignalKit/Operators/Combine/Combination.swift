@@ -19,7 +19,7 @@ final class Combination<Output, E>: Junction<Output, E> {
     /// Subscribes to one input, whose latest value goes into `cell`.
     @inlinable
     func subscribe<T>(to signal: Signal<T, E>, on queue: Queue?, into cell: Cell<T?>) {
-        let source: Source<T, E> = (queue.map { deliverOn($0)(signal) } ?? signal).source
+        let source: Source<T, E> = (queue.map { signal.via(deliverOn($0)) } ?? signal).source
         let input: Lifetime = sink.lifetime.child()
         source.subscribe(
             sink.input(in: input) { [self] value in

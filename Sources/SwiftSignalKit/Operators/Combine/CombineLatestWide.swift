@@ -4,15 +4,17 @@
 // The forms for up to 4 have bodies of their own, because the optimiser does not specialise code over packs.
 
 private func combineAll<each T, E>(queue: Queue?, _ signals: repeat Signal<each T, E>) -> Signal<(repeat each T), E> {
-    Signal(nesting: { sink in
-        let cells: (repeat Cell<(each T)?>) = (repeat (each signals).emptyCell())
-        var count: Int = 0
-        for _ in repeat each signals { count += 1 }
-        let combination: Combination<(repeat each T), E> = Combination(sink, inputs: count) {
-            $0.send((repeat (each cells).unwrapped()))
-        }
-        repeat combination.subscribe(to: each signals, on: queue, into: each cells)
-    })
+    Signal(
+        name: "combineLatest", role: .combiner,
+        nesting: { sink in
+            let cells: (repeat Cell<(each T)?>) = (repeat (each signals).emptyCell())
+            var count: Int = 0
+            for _ in repeat each signals { count += 1 }
+            let combination: Combination<(repeat each T), E> = Combination(sink, inputs: count) {
+                $0.send((repeat (each cells).unwrapped()))
+            }
+            repeat combination.subscribe(to: each signals, on: queue, into: each cells)
+        })
 }
 
 extension Signal {

@@ -3,7 +3,7 @@
 /// It subscribes from left to right, and completes when all have, or at once if there are none.
 @inlinable
 public func merge<T, E>(_ signals: [Signal<T, E>]) -> Signal<T, E> {
-    .sequence(signals) |> mapToMerged { $0 }
+    Signal.sequence(signals).unnamed.via(mapToMerged { $0 }).named()
 }
 
 /// `merge` for separate signals.
@@ -15,7 +15,7 @@ public func merge<T, E>(_ signals: Signal<T, E>...) -> Signal<T, E> {
 /// Runs the signals one after another, in constant stack. An error ends everything.
 @inlinable
 public func concat<T, E>(_ signals: [Signal<T, E>]) -> Signal<T, E> {
-    .sequence(signals) |> queue
+    Signal.sequence(signals).unnamed.via(queue).named()
 }
 
 /// `concat` for separate signals.
@@ -27,7 +27,7 @@ public func concat<T, E>(_ signals: Signal<T, E>...) -> Signal<T, E> {
 /// Sends `values`, then subscribes to the source.
 @inlinable
 public func startWith<T, E>(_ values: T...) -> (Signal<T, E>) -> Signal<T, E> {
-    { .sequence(values) |> then($0) }
+    { Signal.sequence(values).unnamed.via(then($0)).named() }
 }
 
 /// Follows whichever signal sends an event of any kind first, and disposes the others. Without signals it completes.

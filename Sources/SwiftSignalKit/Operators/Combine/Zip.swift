@@ -5,12 +5,14 @@
 /// must come last.
 @inlinable
 public func zip<T1, T2, E>(_ s1: Signal<T1, E>, _ s2: Signal<T2, E>) -> Signal<(T1, T2), E> {
-    Signal(nesting: { sink in
-        let (first, second): (ZipBuffer<T1>, ZipBuffer<T2>) = (ZipBuffer(), ZipBuffer())
-        let zip: Zip<(T1, T2), E> = Zip(sink, lanes: [first, second]) { $0.send((first.pop(), second.pop())) }
-        zip.subscribe(to: s1.source, into: first)
-        zip.subscribe(to: s2.source, into: second)
-    })
+    Signal(
+        role: .zipper,
+        nesting: { sink in
+            let (first, second): (ZipBuffer<T1>, ZipBuffer<T2>) = (ZipBuffer(), ZipBuffer())
+            let zip: Zip<(T1, T2), E> = Zip(sink, lanes: [first, second]) { $0.send((first.pop(), second.pop())) }
+            zip.subscribe(to: s1.source, into: first)
+            zip.subscribe(to: s2.source, into: second)
+        })
 }
 
 /// `zip` for 3 signals.
@@ -18,7 +20,7 @@ public func zip<T1, T2, E>(_ s1: Signal<T1, E>, _ s2: Signal<T2, E>) -> Signal<(
 public func zip<T1, T2, T3, E>(
     _ s1: Signal<T1, E>, _ s2: Signal<T2, E>, _ s3: Signal<T3, E>
 ) -> Signal<(T1, T2, T3), E> {
-    zip(zip(s1, s2), s3) |> map { ($0.0, $0.1, $1) }
+    zip(zip(s1, s2).unnamed, s3).flattenedZip { ($0.0, $0.1, $1) }
 }
 
 /// `zip` for 4 signals.
@@ -26,18 +28,20 @@ public func zip<T1, T2, T3, E>(
 public func zip<T1, T2, T3, T4, E>(
     _ s1: Signal<T1, E>, _ s2: Signal<T2, E>, _ s3: Signal<T3, E>, _ s4: Signal<T4, E>
 ) -> Signal<(T1, T2, T3, T4), E> {
-    zip(zip(s1, s2, s3), s4) |> map { ($0.0, $0.1, $0.2, $1) }
+    zip(zip(s1, s2, s3).unnamed, s4).flattenedZip { ($0.0, $0.1, $0.2, $1) }
 }
 
 /// `zip` for an array of signals. Without signals it completes.
 @inlinable
 public func zip<T, E>(_ signals: [Signal<T, E>]) -> Signal<[T], E> {
     if signals.isEmpty { return .complete() }
-    return Signal(nesting: { sink in
-        let buffers: [ZipBuffer<T>] = signals.map { _ in ZipBuffer() }
-        let junction: Zip<[T], E> = Zip(sink, lanes: buffers) { $0.send(buffers.map { $0.pop() }) }
-        for (signal, buffer) in zip(signals, buffers) { junction.subscribe(to: signal.source, into: buffer) }
-    })
+    return Signal(
+        role: .zipper,
+        nesting: { sink in
+            let buffers: [ZipBuffer<T>] = signals.map { _ in ZipBuffer() }
+            let junction: Zip<[T], E> = Zip(sink, lanes: buffers) { $0.send(buffers.map { $0.pop() }) }
+            for (signal, buffer) in zip(signals, buffers) { junction.subscribe(to: signal.source, into: buffer) }
+        })
 }
 
 /// What `Zip` knows of an input, whatever its value type. Touched only inside the gate.
@@ -86,8 +90,10 @@ final class Zip<Output, E>: Junction<Output, E> {
         subscribe(to: source) { [self] value in
             buffer.values.append(value)
             buffer.count += 1
+            stage.note(.backlog(1))
             if buffer.count == 1 { emptyLanes -= 1 }
             guard emptyLanes == 0 else { return }
+            stage.note(.backlog(-lanes.count))
             emit(sink.values)
             for lane in lanes where lane.count == 0 {
                 emptyLanes += 1
@@ -98,5 +104,14 @@ final class Zip<Output, E>: Junction<Output, E> {
             if case .completed = ending, buffer.count > 0 { return }
             sink.finish(ending)
         }
+    }
+}
+
+extension Signal {
+    /// Turns the nested pairs of this `zip` into one tuple, as one stage with all the inputs.
+    @inlinable
+    func flattenedZip<R>(_ flatten: @escaping (T) -> R) -> Signal<R, E> {
+        let source: Source<R, E> = unnamed.via(map(flatten)).source
+        return Signal<R, E>(source: Source(self.source.label, height: source.height, source.body))
     }
 }

@@ -3,7 +3,8 @@ extension Signal {
     @inlinable
     public static func single(_ value: T) -> Signal<T, E> {
         Signal(
-            source: Source(traits: .immediate) { sink in
+            traits: .immediate,
+            leaf: { sink in
                 sink.send(value)
                 sink.finish(.completed)
             })
@@ -12,13 +13,13 @@ extension Signal {
     /// A signal that completes while it is being subscribed.
     @inlinable
     public static func complete() -> Signal<T, E> {
-        Signal(source: Source(traits: .immediate) { $0.finish(.completed) })
+        Signal(traits: .immediate, leaf: { $0.finish(.completed) })
     }
 
     /// A signal that fails with `error` while it is being subscribed.
     @inlinable
     public static func fail(_ error: E) -> Signal<T, E> {
-        Signal(source: Source(traits: .immediate) { $0.finish(.failed(error)) })
+        Signal(traits: .immediate, leaf: { $0.finish(.failed(error)) })
     }
 
     /// A signal that sends the success and completes, or fails with the failure.
@@ -33,7 +34,7 @@ extension Signal {
     /// A signal that sends nothing and never ends.
     @inlinable
     public static func never() -> Signal<T, E> {
-        Signal(source: Source(traits: .singleValue) { _ in })
+        Signal(traits: .singleValue, leaf: { _ in })
     }
 }
 

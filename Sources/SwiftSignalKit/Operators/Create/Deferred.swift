@@ -23,10 +23,12 @@ extension Signal {
     fileprivate static func using<R>(
         _ makeResource: @escaping () -> R, dispose: @escaping (R) -> Void, _ body: @escaping (R) -> Signal<T, E>
     ) -> Signal<T, E> {
-        Signal(nesting: { sink in
-            let resource: R = makeResource()
-            body(resource).source.subscribe(sink)
-            sink.lifetime.add(CleanupAction { dispose(resource) })
-        })
+        Signal(
+            name: "using",
+            nesting: { sink in
+                let resource: R = makeResource()
+                body(resource).source.subscribe(sink)
+                sink.lifetime.add(CleanupAction { dispose(resource) })
+            })
     }
 }

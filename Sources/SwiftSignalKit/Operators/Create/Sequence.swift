@@ -4,13 +4,13 @@ extension Signal {
     /// It stops iterating when the subscription ends, so the sequence may be endless.
     @inlinable @_disfavoredOverload
     public static func sequence(_ elements: some Sequence<T>) -> Signal<T, E> {
-        Signal(source: Source { $0.sendAll(Cell(elements.makeIterator())) })
+        Signal(leaf: { $0.sendAll(Cell(elements.makeIterator())) })
     }
 
     /// The same, for a context that names no error type.
     @inlinable
     public static func sequence(_ elements: some Sequence<T>) -> Signal<T, E> where E == NoError {
-        Signal(source: Source { $0.sendAll(Cell(elements.makeIterator())) })
+        Signal(leaf: { $0.sendAll(Cell(elements.makeIterator())) })
     }
 }
 

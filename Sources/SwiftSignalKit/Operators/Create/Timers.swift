@@ -4,23 +4,23 @@ extension Signal {
     /// It does not drift: ticks stay on their schedule, and those that the queue was too busy for are skipped.
     @_disfavoredOverload
     public static func interval(_ period: Double, queue: Queue) -> Signal<T, E> where T == Int {
-        ticks(period, queue: queue)
+        ticks(period, queue: queue).named()
     }
 
     /// The same, for a context that names no error type.
     public static func interval(_ period: Double, queue: Queue) -> Signal<T, E> where T == Int, E == NoError {
-        ticks(period, queue: queue)
+        ticks(period, queue: queue).named()
     }
 
     /// A signal that sends `()` on `queue` after `timeout` seconds, then completes.
     @_disfavoredOverload
     public static func timer(_ timeout: Double, queue: Queue) -> Signal<T, E> where T == Void {
-        .single(()) |> delay(timeout, queue: queue)
+        single(()).unnamed.via(delay(timeout, queue: queue)).named()
     }
 
     /// The same, for a context that names no error type.
     public static func timer(_ timeout: Double, queue: Queue) -> Signal<T, E> where T == Void, E == NoError {
-        .single(()) |> delay(timeout, queue: queue)
+        single(()).unnamed.via(delay(timeout, queue: queue)).named()
     }
 
     private static func ticks(_ period: Double, queue: Queue) -> Signal<T, E> where T == Int {

@@ -43,10 +43,11 @@ public func afterCompleted<T, E>(_ f: @escaping () -> Void) -> (Signal<T, E>) ->
 /// Calls `f` with the error before passing it on.
 @inlinable
 public func beforeError<T, E>(_ f: @escaping (E) -> Void) -> (Signal<T, E>) -> Signal<T, E> {
-    mapError { error in
-        f(error)
-        return error
-    }
+    named(
+        mapError { error in
+            f(error)
+            return error
+        })
 }
 
 /// Calls `f` once, after the source has been cleaned up: on disposal, completion or error. Its result is ignored.
@@ -71,8 +72,8 @@ public func withState<T, E, S>(
 ) -> Signal<T, E> {
     deferred {
         let state: S = initialState()
-        let observed: Signal<T, E> = signal |> beforeError { error($0, state) }
-        return observed |> beforeNext { next($0, state) } |> beforeCompleted { completed(state) }
-            |> afterDisposed { disposed(state) }
-    }
+        let observed: Signal<T, E> = signal.via(beforeError { error($0, state) })
+        return observed.via(beforeNext { next($0, state) }).via(beforeCompleted { completed(state) })
+            .via(afterDisposed { disposed(state) })
+    }.named()
 }

@@ -3,10 +3,11 @@ import Dispatch
 /// Calls `f` with each value before passing it on. Its result is ignored.
 @inlinable
 public func beforeNext<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T, E>) -> Signal<T, E> {
-    map { value in
-        _ = f(value)
-        return value
-    }
+    named(
+        map { value in
+            _ = f(value)
+            return value
+        })
 }
 
 /// Calls `f` with each value after passing it on. Its result is ignored.
@@ -30,12 +31,12 @@ public func debug_measureTimeToFirstEvent<T, E>(label: String) -> (Signal<T, E>)
     { signal in
         deferred {
             let start: Cell<UInt64?> = Cell(DispatchTime.now().uptimeNanoseconds)
-            return signal
-                |> beforeNext { _ in
+            return signal.via(
+                beforeNext { _ in
                     guard let start = start.value.take() else { return }
                     let microseconds: UInt64 = (DispatchTime.now().uptimeNanoseconds - start) / 1000
                     print("\(label): first value after \(Double(microseconds) / 1000) ms")
-                }
-        }
+                })
+        }.named()
     }
 }

@@ -10,7 +10,7 @@ public func mapToQueue<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<T
 /// Runs the inner signals one at a time, as ``mapToQueue(_:)`` does.
 @inlinable
 public func queue<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
-    signal |> mapToQueue { $0 }
+    signal.via(mapToQueue { $0 }).named()
 }
 
 /// Like ``mapToQueue(_:)``, but of the signals that wait for the running one only the newest is kept.
@@ -22,7 +22,7 @@ public func mapToThrottled<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Sign
 /// Runs the inner signals one at a time and keeps only the newest waiting one, as ``mapToThrottled(_:)`` does.
 @inlinable
 public func throttled<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
-    signal |> mapToThrottled { $0 }
+    signal.via(mapToThrottled { $0 }).named()
 }
 
 /// Maps each value to a signal, runs up to `limit` of those at once, and sends their values as they come.
@@ -67,18 +67,21 @@ final class InnerQueue<T, E>: Flattening<T, E> {
 
     @inlinable
     static func flatten<U>(
-        _ source: Source<U, E>, limit: Int = 1, whenBusy policy: BusyPolicy, _ f: @escaping (U) -> Signal<T, E>
+        _ source: Source<U, E>, limit: Int = 1, whenBusy policy: BusyPolicy, name: StaticString = #function,
+        _ f: @escaping (U) -> Signal<T, E>
     ) -> Signal<T, E> {
-        Signal(nesting: { sink in
-            let queue: InnerQueue<T, E> = InnerQueue(sink, outer: source.traits)
-            let output: Sink<T, E> = queue.sinkForInner(in: queue.inners) { _ in }
-            let rounds: Rounds<T, E> = Rounds(output: output) { queue.successor(after: $0) }
-            queue.subscribe(toOuter: source) { value in
-                if policy == .ignore, queue.withLock({ queue.runningInners >= limit }) { return }
-                let inner: Source<T, E> = f(value).source
-                if queue.admit(inner, limit: limit, keepsNewestOnly: policy == .keepNewest) { rounds.run(inner) }
-            }
-        })
+        Signal(
+            name: name,
+            nesting: { sink in
+                let queue: InnerQueue<T, E> = InnerQueue(sink, outer: source.traits)
+                let output: Sink<T, E> = queue.sinkForInner(in: queue.inners) { _ in }
+                let rounds: Rounds<T, E> = Rounds(output: output) { queue.successor(after: $0) }
+                queue.subscribe(toOuter: source) { value in
+                    if policy == .ignore, queue.withLock({ queue.runningInners >= limit }) { return }
+                    let inner: Source<T, E> = f(value).source
+                    if queue.admit(inner, limit: limit, keepsNewestOnly: policy == .keepNewest) { rounds.run(inner) }
+                }
+            })
     }
 
     /// Tells whether `inner` may run now, and keeps it for later if not.
@@ -89,6 +92,7 @@ final class InnerQueue<T, E>: Flattening<T, E> {
         let displaced: Source<T, E>? = keepsNewestOnly ? waiting.popFirst() : nil
         if mayRun { runningInners += 1 } else { waiting.append(inner) }
         unlock()
+        if !mayRun, displaced == nil { stage.note(.backlog(1)) }
         releaseHere(displaced)
         return mayRun
     }
@@ -100,6 +104,7 @@ final class InnerQueue<T, E>: Flattening<T, E> {
             next = waiting.popFirst()
             if next == nil { runningInners -= 1 }
         }
+        if next != nil { stage.note(.backlog(-1)) }
         return next
     }
 }

@@ -23,13 +23,13 @@ public func mapToSignal<T, R, E>(_ f: @escaping (T) -> Signal<R, E>) -> (Signal<
 public func mapToSignalPromotingError<T, R, E>(
     _ f: @escaping (T) -> Signal<R, E>
 ) -> (Signal<T, NoError>) -> Signal<R, E> {
-    { $0 |> castError(E.self) |> mapToSignal(f) }
+    { $0.via(castError(E.self)).via(mapToSignal(f)).named() }
 }
 
 /// Sends the values of the newest inner signal, as ``mapToSignal(_:)`` does.
 @inlinable
 public func switchToLatest<T, E>(_ signal: Signal<Signal<T, E>, E>) -> Signal<T, E> {
-    signal |> mapToSignal { $0 }
+    signal.via(mapToSignal { $0 }).named()
 }
 
 /// The inner signals of a switch, of which the newest wins.
@@ -46,7 +46,7 @@ final class Switch<T, E>: Flattening<T, E> {
     /// An immediate inner signal is over before the next outer event, so all of them share this sink.
     @inlinable
     func sinkForImmediateInners() -> Sink<T, E> {
-        Sink(values: ValueSink(lifetime: inners) { self.send($0, from: self.inners) }) { ending in
+        Sink(values: ValueSink(lifetime: inners) { self.send($0, from: self.inners) }, stage: stage) { ending in
             if case .failed = ending { self.finish(ending) }
         }
     }

@@ -1,7 +1,7 @@
 /// Folds the values with `f(accumulator, value)`, and sends the result on completion: `seed` if there were none.
 @inlinable
 public func reduce<T, E, R>(_ seed: R, _ f: @escaping (R, T) -> R) -> (Signal<T, E>) -> Signal<R, E> {
-    reduce(into: seed) { $0 = f($0, $1) }
+    named(reduce(into: seed) { $0 = f($0, $1) })
 }
 
 /// Like ``reduce(_:_:)``, but `f` changes the accumulator in place.
@@ -18,12 +18,12 @@ public func reduce<T, E, R>(into seed: R, _ f: @escaping (inout R, T) -> Void) -
 /// Sends the number of values on completion.
 @inlinable
 public func countValues<T, E>(_ signal: Signal<T, E>) -> Signal<Int, E> {
-    signal |> reduce(0) { count, _ in count + 1 }
+    signal.via(reduce(0) { count, _ in count + 1 }).named()
 }
 
 /// Sends the smallest value on completion, or nothing if there was none.
 public func minValue<T: Comparable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    signal |> minValue(by: <)
+    signal.via(minValue(by: <)).named()
 }
 
 /// Sends the first of the smallest values by `isLess` on completion, or nothing if there was none.
@@ -31,34 +31,34 @@ public func minValue<T: Comparable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
 public func minValue<T, E>(by isLess: @escaping (T, T) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         let best: Signal<T?, E> =
-            signal
-            |> reduce(into: T?.none) { best, value in if best.map({ isLess(value, $0) }) ?? true { best = value } }
-        return best |> compactMap { $0 }
+            signal.via(
+                reduce(into: T?.none) { best, value in if best.map({ isLess(value, $0) }) ?? true { best = value } })
+        return best.via(compactMap { $0 }).named()
     }
 }
 
 /// Sends the largest value on completion, or nothing if there was none.
 public func maxValue<T: Comparable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    signal |> maxValue(by: <)
+    signal.via(maxValue(by: <)).named()
 }
 
 /// Sends the first of the largest values by `isLess` on completion, or nothing if there was none.
 @_disfavoredOverload
 public func maxValue<T, E>(by isLess: @escaping (T, T) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
-    minValue(by: { isLess($1, $0) })
+    named(minValue(by: { isLess($1, $0) }))
 }
 
 /// Sends true and completes as soon as `value` arrives, or sends false when the source completes.
 public func contains<T: Equatable, E>(_ value: T) -> (Signal<T, E>) -> Signal<Bool, E> {
-    contains(where: { $0 == value })
+    named(contains(where: { $0 == value }))
 }
 
 /// Sends true and completes as soon as `f` is true of a value, or sends false when the source completes.
 public func contains<T, E>(where f: @escaping (T) -> Bool) -> (Signal<T, E>) -> Signal<Bool, E> {
-    { $0 |> takeFirst(where: f) |> reduce(false) { _, _ in true } }
+    { $0.via(takeFirst(where: f)).via(reduce(false) { _, _ in true }).named() }
 }
 
 /// Sends false and completes as soon as `f` is false of a value, or sends true when the source completes.
 public func allSatisfy<T, E>(_ f: @escaping (T) -> Bool) -> (Signal<T, E>) -> Signal<Bool, E> {
-    { $0 |> contains(where: { !f($0) }) |> map { !$0 } }
+    { $0.via(contains(where: { !f($0) })).via(map { !$0 }).named() }
 }

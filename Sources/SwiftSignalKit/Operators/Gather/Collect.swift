@@ -1,7 +1,7 @@
 /// Sends all values as one array on completion: `[]` if there were none.
 @inlinable
 public func collect<T, E>(_ signal: Signal<T, E>) -> Signal<[T], E> {
-    signal |> reduce(into: []) { $0.append($1) }
+    signal.via(reduce(into: []) { $0.append($1) }).named()
 }
 
 /// Sends the values in arrays of `count`, or of 1 if that is less.
@@ -54,7 +54,7 @@ public func collect<T, U, E>(by boundary: Signal<U, E>) -> (Signal<T, E>) -> Sig
 /// Sends the values gathered so far every `period` seconds of `queue`.
 @_disfavoredOverload
 public func collect<T, E>(every period: Double, queue: Queue) -> (Signal<T, E>) -> Signal<[T], E> {
-    collect(by: Signal<Int, E>.interval(period, queue: queue))
+    named(collect(by: Signal<Int, E>.interval(period, queue: queue).unnamed))
 }
 
 /// The values that have been gathered and not sent. Its callers are serial.

@@ -32,7 +32,7 @@ public func groupBy<T, Key: Hashable, E>(
 /// A window opens with its first value, and behaves as a group of ``groupBy(_:)`` does.
 public func window<T, E>(count: Int) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
     { signal in
-        enumerated(signal).lift { sink in
+        signal.via(enumerated).lift { sink in
             let windows: Windows<T, E> = Windows(sink)
             return windows.sink.input { offset, value in
                 windows.send(value)
@@ -60,7 +60,7 @@ public func window<T, U, E>(by boundary: Signal<U, E>) -> (Signal<T, E>) -> Sign
 
 /// Splits the values into signals, and completes the open one every `period` seconds of `queue`.
 public func window<T, E>(every period: Double, queue: Queue) -> (Signal<T, E>) -> Signal<Signal<T, E>, E> {
-    window(by: Signal<Int, E>.interval(period, queue: queue))
+    named(window(by: Signal<Int, E>.interval(period, queue: queue).unnamed))
 }
 
 /// The open window, if any. Its callers are serial.

@@ -44,7 +44,8 @@ final class Group<T, E> {
 
     var signal: Signal<T, E> {
         Signal(
-            source: Source { [hub, users] sink in
+            name: "group",
+            leaf: { [hub, users] sink in
                 users.add(sink.lifetime)
                 hub.subscribe(sink)
             })

@@ -20,11 +20,11 @@ public func `catch`<T, E, R>(_ f: @escaping (E) -> Signal<T, R>) -> (Signal<T, E
 /// Replaces an error with `value` and a completion.
 @inlinable
 public func replaceError<T, E>(with value: T) -> (Signal<T, E>) -> Signal<T, NoError> {
-    `catch` { _ in .single(value) }
+    named(`catch` { _ in .single(value).unnamed })
 }
 
 /// Sends each value as a success, and an error as a failure followed by a completion.
 @inlinable
 public func asResult<T, E: Error>(_ signal: Signal<T, E>) -> Signal<Result<T, E>, NoError> {
-    signal |> map { .success($0) } |> `catch` { .single(.failure($0)) }
+    signal.via(map { .success($0) }).via(`catch` { .single(.failure($0)).unnamed }).named()
 }

@@ -18,5 +18,5 @@ public func mapError<T, E, R>(_ f: @escaping (E) -> R) -> (Signal<T, E>) -> Sign
 /// Gives a signal that cannot fail an error type, so that it can be combined with signals that can.
 @inlinable
 public func castError<T, E>(_ errorType: E.Type) -> (Signal<T, NoError>) -> Signal<T, E> {
-    mapError { _ -> E in }
+    named(mapError { _ -> E in })
 }

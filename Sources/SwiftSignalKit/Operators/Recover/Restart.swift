@@ -18,13 +18,13 @@ public func restart<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
 /// The same as ``restart(_:)``. The argument is ignored.
 @inlinable
 public func recurse<T, E>(_ latestValue: T?) -> (Signal<T, E>) -> Signal<T, E> {
-    restart
+    named(restart)
 }
 
 /// Subscribes again, at once, whenever the source fails.
 @inlinable
 public func restartIfError<T, E>(_ signal: Signal<T, E>) -> Signal<T, NoError> {
-    signal |> restartOrMapError { _ in .restart }
+    signal.via(restartOrMapError { _ in .restart }).named()
 }
 
 /// What ``restartOrMapError(condition:)`` does about an error.

@@ -33,18 +33,18 @@ public func retry<T, E>(times: Int) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         deferred {
             var retries: Int = 0
-            return signal
-                |> retry(if: { _ in
+            return signal.via(
+                retry(if: { _ in
                     retries += 1
                     return retries <= times
-                })
-        }
+                }))
+        }.named()
     }
 }
 
 /// Subscribes again at once after each error that `shouldRetry` accepts, without limit.
 public func retry<T, E>(if shouldRetry: @escaping (E) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
-    restartOrMapError { shouldRetry($0) ? .restart : .error($0) }
+    named(restartOrMapError { shouldRetry($0) ? .restart : .error($0) })
 }
 
 /// After each error, waits for the signal that `trigger` returns for that error and the number of errors so far.
@@ -66,8 +66,9 @@ public func retry<T, U, E>(when trigger: @escaping (E, Int) -> Signal<U, E>) -> 
                     return nil
                 }
                 failures += 1
-                let wait: Signal<U, E> = trigger(error, failures) |> take(1) |> ifEmpty(switchTo: .fail(error))
-                return (wait |> beforeError { _ in isGivingUp = true } |> mapToSignal { _ in signal }).source
+                let wait: Signal<U, E> = trigger(error, failures).via(take(1)).via(
+                    ifEmpty(switchTo: .fail(error).unnamed))
+                return wait.via(beforeError { _ in isGivingUp = true }).via(mapToSignal { _ in signal }).source
             }
         })
     }
@@ -103,9 +104,10 @@ enum RetryDecision<E> {
 extension Signal {
     /// Runs `source`, and asks `decide` about each error and the number of errors so far.
     static func retrying<F>(
-        _ source: Source<T, F>, on queue: Queue, decide: @escaping (F, Int) -> RetryDecision<E>
+        _ source: Source<T, F>, on queue: Queue, name: StaticString = #function,
+        decide: @escaping (F, Int) -> RetryDecision<E>
     ) -> Signal<T, E> {
-        Signal(after: source) { sink in
+        Signal(after: source, name: name) { sink in
             let failures: Cell<Int> = Cell(0)
             sink.runRounds(from: source, cleanup: .beforeSuccessor) { ending in
                 guard case .failed(let error) = ending else {
@@ -115,7 +117,7 @@ extension Signal {
                 failures.value += 1
                 switch decide(error, failures.value) {
                 case .retry(let wait):
-                    return delay(wait, queue: queue)(Signal<T, F>(source: source)).source
+                    return Signal<T, F>(source: source).via(delay(wait, queue: queue)).source
                 case .fail(let failure):
                     sink.finish(.failed(failure))
                     return nil

@@ -1,7 +1,7 @@
 /// Drops each value that equals the last one passed on.
 @inlinable
 public func distinctUntilChanged<T: Equatable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    distinctUntilChanged(isEqual: { $0 == $1 })(signal)
+    distinctUntilChanged(isEqual: { $0 == $1 })(signal).named()
 }
 
 /// Drops each value for which `isEqual(last value passed on, value)` is true. The first value always passes.
@@ -24,7 +24,7 @@ public func distinctUntilChanged<T, E>(isEqual: @escaping (T, T) -> Bool) -> (Si
 /// Drops each value that has been passed on before. It remembers them all, so memory grows.
 @inlinable
 public func distinct<T: Hashable, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    signal |> distinct(by: { $0 })
+    signal.via(distinct(by: { $0 })).named()
 }
 
 /// Drops each value whose key has been seen before. It remembers all keys, so memory grows.

@@ -16,7 +16,7 @@ public func last<T, E>(signal: Signal<T, E>) -> Signal<T?, E> {
 /// Sends the final value on completion, or nothing if there was none.
 @inlinable
 public func takeLast<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    let source: Source<T?, E> = last(signal: signal).source
+    let source: Source<T?, E> = signal.via(last).source
     return Signal(after: source, adding: .singleValue) { sink in
         source.subscribe(sink.onNext { if let value = $0 { sink.send(value) } })
     }

@@ -6,7 +6,7 @@ public func take<T, E>(while f: @escaping (T) -> Bool) -> (Signal<T, E>) -> Sign
 
 /// Passes on values for `duration` seconds after subscribing, then completes on `queue`.
 public func take<T, E>(for duration: Double, queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
-    take(untilSignal: Signal<Void, E>.timer(duration, queue: queue))
+    named(take(untilSignal: Signal<Void, E>.timer(duration, queue: queue).unnamed))
 }
 
 /// Completes when `trigger` sends a value. Its completion changes nothing, and its error ends the result.
@@ -32,7 +32,7 @@ public func take<T, E>(untilReplacement replacement: Signal<Signal<T, E>, E>) ->
             let junction: Junction<T, E> = Junction(sink)
             let inputs: Lifetime = sink.lifetime.child()
             let (original, control): (Lifetime, Lifetime) = (inputs.child(), sink.lifetime.child())
-            (replacement |> take(1)).source.subscribe(
+            replacement.via(take(1)).source.subscribe(
                 sink.input(in: control) { successor in
                     original.mute()
                     successor.source.subscribe(junction.passing(in: inputs))

@@ -1,4 +1,4 @@
-/// A source paired with a subject. Nothing starts until ``connect()``, and the source is subscribed at most once, ever.
+/// A source paired with a subject. Nothing starts until ``connect(file:line:)``, and the source is subscribed at most once, ever.
 public final class MulticastConnection<T, E> {
     @usableFromInline let subject: SignalSubject<T, E>
     /// `nil` once connected.
@@ -19,18 +19,25 @@ public final class MulticastConnection<T, E> {
     ///
     /// Disposing it stops the source for good, and tells the subscribers nothing. Ending the subject stops it too.
     @inlinable @discardableResult
-    public func connect() -> Disposable {
-        connect(at: (0, 0))
+    public func connect(file: String = #fileID, line: Int = #line) -> Disposable {
+        connect(at: (0, 0), site: (file, line))
         return connection
     }
 
     @inlinable
-    func connect(at position: StackPosition) {
+    func connect(at position: StackPosition, site: (file: String, line: Int)? = nil) {
         guard let source = source.update({ $0.take() }) else { return }
         let upstream: MetaDisposable = MetaDisposable()
         connection.add(upstream)
-        connection.add((signal |> ignoreValues |> afterDisposed(upstream.dispose)).start())
-        source.start(holdingHandleIn: upstream, at: position, next: { [subject] in subject.putNext($0) }) {
+        // It is no subscription of the app's, so it bypasses the inspector.
+        let watcher: Sink<T, E> = Sink(next: nil, error: nil, completed: nil)
+        (signal |> afterDisposed(upstream.dispose)).source.subscribe(watcher)
+        connection.add(watcher.lifetime)
+        source.start(
+            holdingHandleIn: upstream, at: position,
+            origin: Origin("connect", at: site, feeds: ObjectIdentifier(subject.hub)),
+            next: { [subject] in subject.putNext($0) }
+        ) {
             [subject] error in
             subject.hub.finish(error.map { .failed($0) } ?? .completed)
         }
@@ -87,12 +94,12 @@ public func replayLazily<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
     let connection: MulticastConnection<T, E> = signal |> multicast(ReplaySubject())
     return Signal(nesting: { sink in
         connection.connect(at: sink.position)
-        connection.signal.source.subscribe(sink)
+        connection.subject.hub.subscribe(sink)
     })
 }
 
 @inlinable
-func connected<T, E>(_ connection: MulticastConnection<T, E>) -> Signal<T, E> {
-    connection.connect()
-    return connection.signal
+func connected<T, E>(_ connection: MulticastConnection<T, E>, name: StaticString = #function) -> Signal<T, E> {
+    connection.connect(at: (0, 0))
+    return connection.signal.named(name)
 }

@@ -35,19 +35,24 @@ final class ShareTable<T, E>: Synchronized {
     }
 
     @inlinable
-    func signal(for key: String, replay: Int, source: Signal<T, E>) -> Signal<T, E> {
-        Signal(nesting: { sink in
-            let (share, newSubject): (Share, ReplaySubject<T, E>?) = self.join(key, replay: replay)
-            share.hub.subscribe(sink)
-            sink.lifetime.add(CleanupAction { self.leave(share, key: key) })
-            // Only the source holds the subject, so the subscribers' callbacks are released if it lets go.
-            guard let subject = newSubject else { return }
-            source.start(holdingHandleIn: share.connection, at: sink.position, next: { subject.putNext($0) }) { error in
-                // Forgotten first, so that subscribing again from the final callback starts afresh.
-                self.withLock { self.forget(share, key: key) }
-                subject.hub.finish(error.map { .failed($0) } ?? .completed)
-            }
-        })
+    func signal(for key: String, replay: Int, source: Signal<T, E>, name: StaticString = #function) -> Signal<T, E> {
+        Signal(
+            name: name,
+            nesting: { sink in
+                let (share, newSubject): (Share, ReplaySubject<T, E>?) = self.join(key, replay: replay)
+                share.hub.subscribe(sink)
+                sink.lifetime.add(CleanupAction { self.leave(share, key: key) })
+                // Only the source holds the subject, so the subscribers' callbacks are released if it lets go.
+                guard let subject = newSubject else { return }
+                source.start(
+                    holdingHandleIn: share.connection, at: sink.position,
+                    origin: Origin("share", feeds: ObjectIdentifier(share.hub)), next: { subject.putNext($0) }
+                ) { error in
+                    // Forgotten first, so that subscribing again from the final callback starts afresh.
+                    self.withLock { self.forget(share, key: key) }
+                    subject.hub.finish(error.map { .failed($0) } ?? .completed)
+                }
+            })
     }
 
     /// The hub of the subscription for `key`, if anybody is subscribed.

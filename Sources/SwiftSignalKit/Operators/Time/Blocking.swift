@@ -8,7 +8,7 @@ public func blockUntilFirstEvent<T, E>(timeout: Double) -> (Signal<T, E>) -> Sig
         Signal(after: signal.source) { sink in
             let arrived: DispatchSemaphore = DispatchSemaphore(value: 0)
             let wake: Disposable = ActionDisposable { arrived.signal() }
-            (signal |> afterNext { _ in wake.dispose() } |> afterDisposed(wake.dispose)).source.subscribe(sink)
+            signal.via(afterNext { _ in wake.dispose() }).via(afterDisposed(wake.dispose)).source.subscribe(sink)
             sink.afterPendingCalls {
                 let seconds: Double? = Wait(seconds: timeout).map { Double($0.nanoseconds) / 1e9 }
                 if sink.lifetime.isOpen { _ = arrived.wait(timeout: seconds.map { .now() + $0 } ?? .distantFuture) }

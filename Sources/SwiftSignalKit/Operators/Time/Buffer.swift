@@ -82,6 +82,7 @@ private final class BoundedBuffer<T, E>: Synchronized {
         case .dropNewest, .fail:
             dropped = value
         }
+        if dropped == nil { output.outlet.stage.note(.backlog(1)) }
         scheduleAndUnlock()
         return dropped
     }
@@ -100,7 +101,10 @@ private final class BoundedBuffer<T, E>: Synchronized {
 
     /// Delivers as many values as were waiting when it began, so that the queue's other work gets its turn.
     private func deliver() {
-        for _ in 0..<withLock({ values.count }) { withLock { values.popFirst() }.map(output.putNext) }
+        for _ in 0..<withLock({ values.count }) {
+            output.outlet.stage.note(.backlog(-1))
+            withLock { values.popFirst() }.map(output.putNext)
+        }
         lock()
         isScheduled = false
         guard values.isEmpty else { return scheduleAndUnlock() }

@@ -34,6 +34,7 @@ private final class DelayLine<T, E>: Junction<T, E> {
             waiting.append((event, due))
             return waiting.count == 1
         }
+        stage.note(.backlog(1))
         if isFirst { perform(after: interval, on: queue, sendDueEvents) }
     }
 
@@ -42,6 +43,7 @@ private final class DelayLine<T, E>: Junction<T, E> {
         while let due = withLock({ waiting.first?.due }) {
             guard due <= now else { return perform(after: Wait(nanoseconds: due - now), on: queue, sendDueEvents) }
             let (event, isLast): (SignalEvent<T, E>?, Bool) = withLock { (waiting.popFirst()?.event, waiting.isEmpty) }
+            stage.note(.backlog(-1))
             event.map(sink.put)
             // Whatever has been appended since has started a timer of its own.
             if isLast { return }

@@ -14,7 +14,7 @@ public func deliverOn<T, E>(_ queue: Queue) -> (Signal<T, E>) -> Signal<T, E> {
 /// Delivers the events on the main queue, as `deliverOn(.mainQueue())` does.
 @inlinable
 public func deliverOnMainQueue<T, E>(_ signal: Signal<T, E>) -> Signal<T, E> {
-    signal |> deliverOn(Queue.mainQueue())
+    signal.via(deliverOn(Queue.mainQueue())).named()
 }
 
 /// Delivers the events on a thread of the pool, in order, and never at once.
@@ -55,9 +55,16 @@ extension Source {
         let output: Subscriber<T, E> = Subscriber(sink: sink)
         sink.lifetime.add(output.outlet)
         let mailbox: Mailbox<SignalEvent<T, E>> = Mailbox()
-        let recipient: Recipient = Recipient { count in mailbox.deliver(count) { output.put($0) } }
+        let stage: StageID = sink.stage
+        let recipient: Recipient = Recipient { count in
+            mailbox.deliver(count) { event in
+                stage.note(.backlog(-1))
+                output.put(event)
+            }
+        }
         @inline(__always) func post(_ event: SignalEvent<T, E>) {
             if target.isCurrent(), mailbox.isEmpty { return output.put(event) }
+            stage.note(.backlog(1))
             mailbox.post(event)
             target.requestDelivery(to: recipient)
         }

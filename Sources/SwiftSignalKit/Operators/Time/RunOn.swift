@@ -10,9 +10,9 @@ public func runOn<T, E>(_ threadPool: ThreadPool) -> (Signal<T, E>) -> Signal<T,
 
 extension Signal {
     /// The same signal, subscribed when `schedule` runs the work that it is given.
-    func postponed(_ schedule: @escaping (ScheduledWork) -> Void) -> Signal<T, E> {
+    func postponed(name: StaticString = #function, _ schedule: @escaping (ScheduledWork) -> Void) -> Signal<T, E> {
         let source: Source<T, E> = source
-        return Signal(after: source, keeping: .singleValue) { sink in
+        return Signal(after: source, keeping: .singleValue, name: name) { sink in
             let input: Lifetime = sink.lifetime.child()
             schedule(input.work { source.subscribe(sink.forwarding(in: input)) })
         }

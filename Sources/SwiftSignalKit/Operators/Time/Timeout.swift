@@ -24,10 +24,10 @@ public func timeout<T, E>(
     { signal in
         deferred {
             let activity: BehaviorSubject<Void, E> = BehaviorSubject(())
-            let silence: Signal<Void, E> = activity.signal() |> debounce(timeout, queue: queue)
-            return signal |> beforeNext { _ in activity.putNext(()) }
-                |> take(untilReplacement: silence |> map { alternate })
-        }
+            let silence: Signal<Void, E> = activity.signal().unnamed.via(debounce(timeout, queue: queue))
+            return signal.via(beforeNext { _ in activity.putNext(()) })
+                .via(take(untilReplacement: silence.via(map { alternate })))
+        }.named()
     }
 }
 
@@ -37,7 +37,7 @@ public func timeout<T, E>(
 public func timeout<T, E>(
     total timeout: Double, queue: Queue, alternate: Signal<T, E>
 ) -> (Signal<T, E>) -> Signal<T, E> {
-    take(untilReplacement: .single(alternate) |> delay(timeout, queue: queue))
+    named(take(untilReplacement: .single(alternate).unnamed.via(delay(timeout, queue: queue))))
 }
 
 /// The race between a source's first event and a clock.

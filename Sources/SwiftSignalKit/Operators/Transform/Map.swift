@@ -16,7 +16,7 @@ public func map<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T, E>) -> Signal<R,
 /// Maps inside optional values; `nil` passes through. To flatten signals, see ``mapToSignal(_:)``.
 @inlinable
 public func flatMap<T, E, R>(_ f: @escaping (T) -> R) -> (Signal<T?, E>) -> Signal<R?, E> {
-    map { $0.map(f) }
+    named(map { $0.map(f) })
 }
 
 /// Passes on the results of `f` that are not `nil`.
@@ -42,11 +42,11 @@ public func tryMap<T, E: Error, R>(_ f: @escaping (T) throws(E) -> R) -> (Signal
 /// `tryMap` for a source that cannot fail. The result has the error type of `f`.
 @inlinable
 public func tryMap<T, E: Error, R>(_ f: @escaping (T) throws(E) -> R) -> (Signal<T, NoError>) -> Signal<R, E> {
-    { $0 |> castError(E.self) |> tryMap(f) }
+    { $0.via(castError(E.self)) |> tryMap(f) }
 }
 
 /// Replaces each `nil` with `value`.
 @inlinable
 public func replaceNil<T, E>(with value: T) -> (Signal<T?, E>) -> Signal<T, E> {
-    map { $0 ?? value }
+    named(map { $0 ?? value })
 }

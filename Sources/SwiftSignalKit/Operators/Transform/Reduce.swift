@@ -43,13 +43,14 @@ public func reduceLeft<T, E>(
         deferred {
             let accumulator: Cell<T> = Cell(initial)
             let steps: Signal<(T, Passthrough<T>), E> =
-                signal
-                |> mapToQueue { next in
-                    deferred { generator(accumulator.value, next) } |> beforeNext { accumulator.value = $0.0 }
-                }
+                signal.via(
+                    mapToQueue { next in
+                        deferred { generator(accumulator.value, next) }.unnamed.via(
+                            beforeNext { accumulator.value = $0.0 })
+                    })
             let payloads: Signal<T, E> =
-                steps |> mapToSignal { if case .Some(let payload) = $0.1 { .single(payload) } else { .complete() } }
-            return payloads |> then(deferred { .single(accumulator.value) })
-        }
+                steps.via(compactMap { if case .Some(let payload) = $0.1 { .some(payload) } else { nil } })
+            return payloads.via(then(deferred { .single(accumulator.value).unnamed }.unnamed))
+        }.named()
     }
 }

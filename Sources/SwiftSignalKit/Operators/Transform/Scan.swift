@@ -37,14 +37,14 @@ public func withPrevious<T, E>(_ signal: Signal<T, E>) -> Signal<(previous: T, c
 /// Pairs each value with the one before it, and the first with `initial`.
 @inlinable @_disfavoredOverload
 public func withPrevious<T, E>(initial: T) -> (Signal<T, E>) -> Signal<(previous: T, current: T), E> {
-    { $0 |> startWith(initial) |> withPrevious }
+    { withPrevious($0.via(startWith(initial))) }
 }
 
 /// Sends `separator` before each value but the first.
 @inlinable
 public func intersperse<T, E>(_ separator: T) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
-        enumerated(signal).lift { sink in
+        signal.via(enumerated).lift { sink in
             sink.onNext { offset, value in
                 if offset > 0 { sink.send(separator) }
                 sink.send(value)

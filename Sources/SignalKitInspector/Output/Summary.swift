@@ -1,0 +1,64 @@
+import SwiftSignalKit
+
+extension Inspector.Snapshot: CustomStringConvertible {
+    /// The text of ``Inspector/summary()``.
+    public var description: String {
+        let first: String = warnings.isEmpty ? "No warnings" : counted(warnings.count, "warning")
+        let second: String = counted(subscriptions.count, "live subscription")
+        return ([first] + warnings.map(\.description) + [second] + groups.map(\.description)).joined(separator: "\n\n")
+    }
+}
+
+extension Inspector.Group: CustomStringConvertible {
+    /// The line, the count, and the tree of the oldest subscription. It is safe to print.
+    public var description: String {
+        let oldest: Inspector.Subscription = subscriptions[0]
+        let age: String = (subscriptions.count == 1 ? "for " : "the oldest for ") + duration(seconds: oldest.age)
+        return "\(site.printable): \(subscriptions.count) live, \(age)\n\(oldest)"
+    }
+}
+
+extension Inspector.Subscription: CustomStringConvertible {
+    /// The tree, from the subscriber up to the sources, with a line for each stage. It is safe to print.
+    public var description: String {
+        root.lines(first: "  ", rest: "  ").map(\.printable).joined(separator: "\n")
+    }
+}
+
+extension Inspector.Stage {
+    private static let shownInputs: Int = 8
+
+    /// A chain stays in one column. Only a stage with several inputs indents them.
+    fileprivate func lines(first: String, rest: String) -> [String] {
+        if inputs.count == 1 { return [first + line] + inputs[0].lines(first: rest, rest: rest) }
+        let shown: [Int] = positionsToShow
+        let others: Int = inputs.count - shown.count + facts.omittedInputs
+        let branches: [String] = shown.flatMap { position in
+            let isLast: Bool = position == shown.last && others == 0
+            let title: String = inputs[position].isInner ? "inner " : "\(position + 1) "
+            let indent: String = (isLast ? "  " : "│ ") + String(repeating: " ", count: title.count)
+            return inputs[position].lines(first: rest + (isLast ? "└ " : "├ ") + title, rest: rest + indent)
+        }
+        return [first + line] + branches + (others > 0 ? [rest + "└ and \(others) more"] : [])
+    }
+
+    /// The first input, those that are awaited, and then the latest.
+    private var positionsToShow: [Int] {
+        var shown: Set<Int> = []
+        for position in [inputs.indices.prefix(1).map { $0 }, awaitedInputs, inputs.indices.reversed()].joined() {
+            if shown.count < Inspector.Stage.shownInputs { shown.insert(position) }
+        }
+        return shown.sorted()
+    }
+
+    private var line: String {
+        let details: [String?] = [
+            counted(valueCount, "value"),
+            state == .running ? timeSinceLastEvent.map { "last \(duration(seconds: $0)) ago" } : "\(state)",
+            callbackTime >= 0.001 ? "\(duration(seconds: callbackTime)) in callbacks" : nil,
+            backlog > 0 ? "\(backlog) waiting" : nil,
+        ]
+        return name + (label.map { " \($0)" } ?? "") + ": " + details.compactMap { $0 }.joined(separator: ", ")
+            + (note.map { "  <- \($0)" } ?? "")
+    }
+}
