@@ -50,14 +50,21 @@ class GraphView {
 
   layOut(tree) {
     this.tree = tree;
-    this.rows = [[]];
-    this.depth = 0;
-    for (const stage of tree.stages) {
-      if (stage.position > 0) this.rows.push([]);
-      stage.row = this.rows.length - 1;
-      this.rows[stage.row].push(stage);
-      this.depth = Math.max(this.depth, stage.depth);
+    this.rows = [];
+    this.forks = tree.stages.filter(stage => stage.children.length > 1);
+    // Each branch takes the highest row that is free in all of its columns.
+    const firstFreeRow = [];
+    for (const head of tree.stages.filter(stage => !stage.parent || stage.position > 0)) {
+      const branch = [];
+      for (let stage = head; stage; stage = stage.children[0]) branch.push(stage);
+      const row = branch.reduce((lowest, stage) => Math.max(lowest, firstFreeRow[stage.depth] ?? 0), 0);
+      for (const stage of branch) {
+        stage.row = row;
+        firstFreeRow[stage.depth] = row + 1;
+        (this.rows[row] ??= []).push(stage);
+      }
     }
+    this.depth = firstFreeRow.length - 1;
     this.width = this.depth * NODE.column + NODE.width + 2 * NODE.margin;
     this.height = this.rows.length * NODE.row + NODE.margin;
     // The view never shrinks under one subscription, or the timeline would jump as inner signals come and go.
@@ -71,8 +78,8 @@ class GraphView {
 
   // The closest stage in the row above or below.
   neighbour(step) {
-    const row = this.rows[this.stage.row + step];
-    return row?.[clamp(this.stage.depth - row[0].depth, 0, row.length - 1)];
+    const distance = stage => Math.abs(stage.depth - this.stage.depth);
+    return this.rows[this.stage.row + step]?.reduce((best, stage) => distance(stage) < distance(best) ? stage : best);
   }
 
   resize() {
@@ -105,14 +112,9 @@ class GraphView {
     const rows = visibleRows(this.view, NODE.row * this.scale, this.rows.length, this.stage.row);
     const stages = rows.flatMap(row => this.rows[row]);
     // A trunk passes through the view even when both of its ends are outside it.
-    const forks = new Set();
-    for (const row of rows) {
-      for (let stage = this.rows[row].at(-1); stage; stage = stage.parent) {
-        if (stage.children.length > 1) forks.add(stage);
-      }
-    }
+    const forks = this.forks.filter(fork => rows.some(row => row >= fork.row && row <= fork.children.at(-1).row));
     const edges = stages.filter(stage => stage.parent).map(stage => this.edge(stage));
-    patch(byId("edges"), [...[...forks].map(stage => this.trunk(stage)), ...edges]);
+    patch(byId("edges"), [...forks.map(stage => this.trunk(stage)), ...edges]);
     patch(byId("nodes"), stages.map(stage => this.node(stage)));
     setActiveDescendant(this.view, `node-${this.stage.id}`);
   }
@@ -138,9 +140,12 @@ class GraphView {
     const caption = alert.text || stage.label;
     const role = stageRole(stage);
     const sent = formatShortCount(stage.valueCount);
+    // What comes back from inner signals is a stage's output on its way, unless it has no other input.
+    const inputs = stage.children.filter(child => !child.isInner || stage.inputCount === 0);
+    const received = inputs.reduce((sum, input) => sum + input.valueCount, 0);
     let traffic = `${sent} out`;
     if (!stage.parent) traffic = `${sent} received`;
-    else if (stage.children.length > 0) traffic = `${formatShortCount(stage.received)} in, ${sent} out`;
+    else if (stage.children.length > 0) traffic = `${formatShortCount(received)} in, ${sent} out`;
     return element(
       "div",
       {

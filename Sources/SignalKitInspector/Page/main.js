@@ -56,8 +56,11 @@ class Page {
 
   makeFirstSelection() {
     if (this.openAddress()) return;
+    const [row] = this.table.rows;
     if (this.report.warnings.length > 0) this.warnings.choose(0);
-    else if (this.table.rows.length > 0) this.openFirstRow();
+    else if (row !== undefined) this.open(this.report.id(isGroup(row) ? row.members[0] : row));
+    // The most crowded lines are at the top, and matter more at first sight than the selected row.
+    byId("table-scroll").scrollTop = 0;
   }
 
   // A subscription that has left the report stays on show as it was last seen.
@@ -68,15 +71,6 @@ class Page {
     if (!this.hasLeft) this.tree = this.report.tree(index);
     const stage = this.tree.stages.find(stage => stage.id === this.stage.id);
     this.select(stage ?? this.tree.root, stage?.events.find(event => event.number === this.event?.number) ?? null);
-  }
-
-  openFirstRow() {
-    const [row] = this.table.rows;
-    const id = this.report.id(isGroup(row) ? row.members[0] : row);
-    // Opening a large group would push every other line out of view.
-    if (isGroup(row)) this.table.selectedId = id;
-    else this.table.reveal(id);
-    this.selectSubscription(id);
   }
 
   openAddress() {

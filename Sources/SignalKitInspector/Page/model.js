@@ -91,7 +91,6 @@ class Report {
       stage.depth = stage.parent ? stage.parent.depth + 1 : 0;
       if (stage.parent) {
         stage.position = stage.parent.children.push(stage) - 1;
-        stage.parent.received += stage.valueCount;
         if (!stage.isInner) stage.inputNumber = ++stage.parent.inputCount;
       }
       stages.push(stage);
@@ -104,7 +103,7 @@ class Report {
 
   readStage(row, firstEvent) {
     const number = field => this.stageField(row, STAGE[field]);
-    const stage = { children: [], position: 0, received: 0, inputCount: 0, inputNumber: 0 };
+    const stage = { children: [], position: 0, inputCount: 0, inputNumber: 0 };
     for (const field of ["id", "started", "ended", "valueCount", "busy", "backlog", "fedBy", "omittedInputs"]) {
       stage[field] = number(field);
     }

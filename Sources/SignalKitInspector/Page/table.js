@@ -19,6 +19,8 @@ class TableView {
     this.openSites = new Set();
     this.rows = [];
     this.selectedId = null;
+    // The one member that shows under a closed group, since opening a large group would bury every other line.
+    this.pinnedId = null;
     // The keyboard's place: a subscription's id or a group's site, either of which outlasts an update.
     this.cursorKey = null;
     this.cursor = -1;
@@ -91,7 +93,7 @@ class TableView {
     const index = this.report.indexOf(id);
     if (index >= 0 && this.positionOf(id) < 0) {
       if (!this.predicate()(index)) [this.filter.value, this.scope] = ["", "all"];
-      this.openSites.add(this.report.site(index));
+      this.pinnedId = id;
       this.rebuild();
     }
     this.cursor = this.positionOf(id);
@@ -172,7 +174,8 @@ class TableView {
       else if (members[0] === index) {
         this.groupedSites.add(site);
         rows.push({ site, members });
-        if (this.openSites.has(site)) for (const member of members) rows.push(member);
+        const isOpen = this.openSites.has(site);
+        for (const member of members) if (isOpen || this.report.id(member) === this.pinnedId) rows.push(member);
       }
     }
     return rows;
@@ -198,7 +201,8 @@ class TableView {
       node.id = `row-${position}`;
       node.dataset.position = position;
       node.classList.toggle("cursor", position === this.cursor);
-      node.style.top = `${position * ROW_HEIGHT}px`;
+      // Through `style.top`, the attribute that `patch` copies would be rounded to six digits.
+      node.setAttribute("style", `top:${position * ROW_HEIGHT}px`);
       node.setAttribute("aria-rowindex", position + 2);
       return node;
     }));
@@ -239,7 +243,7 @@ class TableView {
       "div", { class: "line-cell", role: "gridcell" },
       icon,
       element("span", { class: "site code clip", title: site }, site),
-      span("muted remark", remark),
+      span("muted remark clip", remark),
       title && element("span", { class: `badge ${severity(warnings)}`, role: "img", "aria-label": title, title }, "!"),
       span("chain muted clip", this.report.chain(members[0])));
   }
