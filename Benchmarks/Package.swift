@@ -8,7 +8,9 @@ let package: Package = Package(
     platforms: [.macOS(.v13)],
     dependencies: [.package(name: "SSignalKit", path: "..")],
     targets: [
-        .executableTarget(name: "benchmarks", dependencies: [.product(name: "SwiftSignalKit", package: "SSignalKit")])
+        .executableTarget(
+            name: "benchmarks",
+            dependencies: ["SwiftSignalKit", "SignalKitInspector"].map { .product(name: $0, package: "SSignalKit") })
     ],
     swiftLanguageModes: [.v6]
 )

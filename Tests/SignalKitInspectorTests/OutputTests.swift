@@ -91,7 +91,7 @@ final class OutputTests: InspectorTestCase {
     }
 
     func testTextCannotLeaveTheData() throws {
-        let hostile = "</script><!--<script>/*DATA*//*SCRIPT*/\u{0}\u{2028}"
+        let hostile = "</script><\u{301}<!--<script>/*DATA*//*SCRIPT*/\u{0}\u{2028}"
         Inspector.enable(Inspector.Options(includesValues: true))
         (pipe.signal() |> trace(hostile, file: "F.swift", line: 1)).start()
         pipe.putNext(hostile)

@@ -37,6 +37,19 @@ final class ProcessTests: XCTestCase {
                 && process.terminationStatus == 2)
     }
 
+    func testInspectLeavesAReportOfTheWholeRun() throws {
+        let file = FileManager.default.temporaryDirectory.appendingPathComponent("demo-\(UUID()).html")
+        defer { try? FileManager.default.removeItem(at: file) }
+        XCTAssert(try run(demo("--inspect", file.path), input: "fresh_name").hasSuffix("requests: 1\n"))
+        let report = try String(contentsOf: file, encoding: .utf8)
+        XCTAssert(report.contains("UsernameModel.swift:") && report.contains("fresh_name"))
+    }
+
+    func testBadInspectArguments() throws {
+        XCTAssert(try run(demo("--inspect"), input: "").contains("--inspect needs a file"))
+        XCTAssert(try run(demo("--inspect", "/no/such/folder/r.html"), input: "").contains("cannot write /no/such"))
+    }
+
     func testTerminalIsRestored() throws {
         for signal in [0, SIGINT, SIGTERM, SIGHUP] { try expectRestoredTerminal(after: signal) }
     }

@@ -4,7 +4,7 @@ import SwiftSignalKit
 /// The bytes that one live subscription to five maps over a promise holds.
 ///
 /// It must run before the timed workloads, whose freed memory it would reuse unseen.
-func bytesPerSubscription() -> Int {
+func bytesPerSubscription(whileLive: () throws -> Void) rethrows -> Int {
     let state: ValuePromise<Int> = ValuePromise(1)
     let sum: Checksum = Checksum()
     let before: Int = residentBytes()
@@ -13,7 +13,9 @@ func bytesPerSubscription() -> Int {
         return (half |> map { $0 ^ offset } |> map { $0 &- 1 } |> map { $0 & 255 }).start(next: { sum.value &+= $0 })
     }
     defer { for handle in handles { handle.dispose() } }
-    return (residentBytes() - before) / handles.count
+    let bytes: Int = (residentBytes() - before) / handles.count
+    try whileLive()
+    return bytes
 }
 
 /// Floods a slow consumer through a bounded buffer, and prints how much the process grew.

@@ -4,7 +4,7 @@ let workloads: [Workload] = [
     .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
     .merging, .zipping, .scanning, .sharing, .debouncing,
 ]
-let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling"]
+let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling", "inspector"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
 let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
 
@@ -27,7 +27,7 @@ DispatchQueue.global().async {}
 
 let selected: [String] = requested.isEmpty ? names : requested
 if selected.contains("overload") { reportOverload() }
-if selected.contains("memory") { print("\(bytesPerSubscription()) bytes per live subscription to five maps\n") }
+if selected.contains("memory") { print("\(bytesPerSubscription {}) bytes per live subscription to five maps\n") }
 printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
 for workload in workloads where selected.contains(workload.name) {
     do {
@@ -39,3 +39,6 @@ for workload in workloads where selected.contains(workload.name) {
     }
 }
 if selected.contains("scaling") { reportScaling() }
+if selected.contains("inspector") {
+    try reportInspector(workloads: [.chain, .churn, .fanout, .combine, .switching, .hop, .screen])
+}

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// The large tables are flat arrays of integers, which are several times as fast to write and to load as objects.
 /// Times are microseconds, -1 means none, and text is an index into `strings`.
-struct Report: Encodable {
+struct Report {
     private struct Warning: Encodable {
         let kind: String
         let title: String
@@ -15,41 +15,51 @@ struct Report: Encodable {
         let stage: Int
     }
 
+    private struct Header: Encodable {
+        let title: String = ProcessInfo.processInfo.processName
+        let written: Double = (Date().timeIntervalSince1970 * 1000).rounded()
+        let now: Int64
+        let refreshInterval: Double?
+        let includesValues: Bool
+        let warnings: [Warning]
+        let strings: [String]
+    }
+
     /// The timelines that do not fit are left out, so that the page stays small enough to open.
     static let eventBudget: Int = 200_000
 
-    private let title: String = ProcessInfo.processInfo.processName
-    private let written: Double = (Date().timeIntervalSince1970 * 1000).rounded()
-    private let now: Int64
-    private let refreshInterval: Double?
-    private let includesValues: Bool
-    private let warnings: [Warning]
-    private let strings: [String]
-    private let subscriptions: [Int64]
-    private let stages: [Int64]
-    private let events: [Int64]
+    private let header: Header
+    private let tables: ReportTables
 
     init(_ snapshot: Inspector.Snapshot, refreshInterval: Double? = nil) {
-        now = snapshot.time / 1000
-        self.refreshInterval = refreshInterval
-        includesValues = snapshot.includesValues
-        warnings = snapshot.warnings.map {
+        let warnings: [Warning] = snapshot.warnings.map {
             Warning(
                 kind: $0.kind.rawValue, title: $0.kind.title, message: $0.message, site: $0.site, count: $0.count,
                 subscription: $0.subscriptionID, stage: $0.stageID)
         }
-        let tables: ReportTables = ReportTables(snapshot, eventBudget: Report.eventBudget)
-        (strings, subscriptions, stages, events) = (tables.strings, tables.subscriptions, tables.stages, tables.events)
+        tables = ReportTables(snapshot, eventBudget: Report.eventBudget)
+        header = Header(
+            now: snapshot.time / 1000, refreshInterval: refreshInterval, includesValues: snapshot.includesValues,
+            warnings: warnings, strings: tables.strings)
     }
 
     func write(to url: URL) throws {
-        let template: [String] = Report.template.components(separatedBy: "/*DATA*/")
         // With no `<` left, no text can end the script element or open a comment in it.
-        let json: Data = try JSONEncoder().encode(self).escapingAngleBrackets
-        try (Data(template[0].utf8) + json + Data(template[1].utf8)).write(to: url, options: .atomic)
+        let members: String = String(decoding: try JSONEncoder().encode(header).dropLast(), as: UTF8.self)
+            .replacingOccurrences(of: "<", with: "\\u003c", options: .literal)
+        var page: Data = Data((Report.template[0] + members).utf8)
+        page.reserveCapacity(2 * (page.count + tables.byName.reduce(0) { $0 + $1.value.elements.count }))
+        for (name, table) in tables.byName {
+            page.append(contentsOf: ",\"\(name)\":[".utf8)
+            page.append(contentsOf: table.elements)
+            page.append(contentsOf: "]".utf8)
+        }
+        page.append(contentsOf: ("}" + Report.template[1]).utf8)
+        try page.write(to: url, options: .atomic)
     }
 
-    private static let template: String = {
+    /// The page before and after the data.
+    private static let template: [String] = {
         let scripts: [[UInt8]] = [
             PackageResources.model_js, PackageResources.warnings_js, PackageResources.table_js,
             PackageResources.graph_js, PackageResources.timeline_js, PackageResources.follow_js,
@@ -58,18 +68,6 @@ struct Report: Encodable {
         return String(decoding: PackageResources.report_html, as: UTF8.self)
             .replacingOccurrences(of: "/*STYLE*/", with: String(decoding: PackageResources.report_css, as: UTF8.self))
             .replacingOccurrences(of: "/*SCRIPT*/", with: String(decoding: scripts.joined(), as: UTF8.self))
+            .components(separatedBy: "/*DATA*/")
     }()
-}
-
-extension Data {
-    fileprivate var escapingAngleBrackets: Data {
-        var escaped: Data = Data(capacity: count)
-        var rest: Data = self
-        while let bracket = rest.range(of: Data("<".utf8)) {
-            escaped += rest[..<bracket.lowerBound]
-            escaped += Data("\\u003c".utf8)
-            rest = rest[bracket.upperBound...]
-        }
-        return escaped + rest
-    }
 }

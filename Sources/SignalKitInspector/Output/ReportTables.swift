@@ -1,15 +1,19 @@
 /// The subscriptions of a snapshot as the integer tables of a `Report`.
 struct ReportTables {
     private(set) var strings: [String] = [""]
-    private(set) var subscriptions: [Int64] = []
-    private(set) var stages: [Int64] = []
-    private(set) var events: [Int64] = []
+    private var subscriptions: IntegerTable = IntegerTable()
+    private var stages: IntegerTable = IntegerTable()
+    private var events: IntegerTable = IntegerTable()
 
     private var stringIndices: [String: Int64] = [:]
     private var typeIndices: [ObjectIdentifier: Int64] = [:]
     private var feeders: [ObjectIdentifier: Int] = [:]
     /// The stages so far of the subscription that is being added.
     private var stageCount: Int64 = 0
+
+    var byName: KeyValuePairs<String, IntegerTable> {
+        ["subscriptions": subscriptions, "stages": stages, "events": events]
+    }
 
     init(_ snapshot: Inspector.Snapshot, eventBudget: Int) {
         for subscription in snapshot.subscriptions {
@@ -20,12 +24,12 @@ struct ReportTables {
         for subscription in all {
             let hasTimeline: Bool = timelines.contains(subscription.id)
             stageCount = 0
-            add(subscription.root, parent: -1, hasTimeline: hasTimeline)
+            add(subscription.root, parent: -1, isAwaited: false, hasTimeline: hasTimeline)
             subscriptions += [Int64(subscription.id), index(of: subscription.site), stageCount, hasTimeline ? 0 : 1]
         }
     }
 
-    private mutating func add(_ stage: Inspector.Stage, parent: Int64, hasTimeline: Bool) {
+    private mutating func add(_ stage: Inspector.Stage, parent: Int64, isAwaited: Bool, hasTimeline: Bool) {
         let facts: StageFacts = stage.facts
         let position: Int64 = stageCount
         let eventCount: Int = hasTimeline ? facts.history.count : 0
@@ -34,7 +38,8 @@ struct ReportTables {
         stageCount += 1
         stages += [
             Int64(facts.id), parent, index(of: facts.name), index(of: facts.label), index(of: facts.type),
-            facts.isInner ? 1 : 0, Int64(facts.state.rawValue), microseconds(facts.started), microseconds(facts.ended),
+            facts.isInner ? 1 : isAwaited ? 2 : 0, Int64(facts.state.rawValue), microseconds(facts.started),
+            microseconds(facts.ended),
             Int64(facts.valueCount), microseconds(facts.lastEvent), microseconds(facts.busy), Int64(stage.backlog),
             index(of: stage.note), Int64(feeder ?? 0), Int64(facts.omittedInputs), Int64(eventCount),
         ]
@@ -45,7 +50,10 @@ struct ReportTables {
                 index(of: event.text),
             ]
         }
-        for input in stage.inputs { add(input, parent: position, hasTimeline: hasTimeline) }
+        let awaited: Set<Int> = Set(stage.awaitedInputs)
+        for (number, input) in stage.inputs.enumerated() {
+            add(input, parent: position, isAwaited: awaited.contains(number), hasTimeline: hasTimeline)
+        }
     }
 
     private func microseconds(_ nanoseconds: Int64?) -> Int64 {

@@ -1,6 +1,6 @@
 // The operator graph. Values flow from left to right; a stage's first input shares its row, and the rest go below.
 
-const NODE = { width: 116, height: 40, column: 146, row: 76, margin: 16 };
+const NODE = { width: 116, height: 40, column: 146, row: 82, margin: 16 };
 const GRAPH_SCALE = { least: 0.3, leastLegible: 0.8, most: 2, step: 1.25 };
 
 class GraphView {
@@ -130,7 +130,7 @@ class GraphView {
     const [left, top] = [this.left(stage) + NODE.width, this.top(stage) + NODE.height / 2];
     const shape = stage.position === 0 ? "straight" : "elbow";
     return element("div", {
-      class: classes("edge", shape, stage.valueCount === 0 && "silent", isAwaited(stage) && "awaited"),
+      class: classes("edge", shape, stage.valueCount === 0 && "silent", stage.isAwaited && "awaited"),
       style: `left:${left}px;top:${top}px`,
     });
   }
@@ -173,7 +173,7 @@ function stageRole(stage) {
 // The one thing about a stage that most deserves attention.
 function stageAlert(stage) {
   const backlog = stage.backlog > 0 && `${plural(stage.backlog, "value")} waiting`;
-  const text = stage.note || backlog || stage.warnings[0]?.title || (isAwaited(stage) && "no value yet") || "";
+  const text = stage.note || backlog || stage.warnings[0]?.title || (stage.isAwaited && "awaited") || "";
   if (stage.state === "failed") return { level: "danger", text };
   return { level: severity(stage.warnings) || (text && "caution"), text };
 }

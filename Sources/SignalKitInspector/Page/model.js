@@ -3,9 +3,10 @@
 
 const SUBSCRIPTION = { id: 0, site: 1, stageCount: 2, timelineOmitted: 3, width: 4 };
 const STAGE = {
-  id: 0, parent: 1, name: 2, label: 3, type: 4, isInner: 5, state: 6, started: 7, ended: 8, valueCount: 9,
+  id: 0, parent: 1, name: 2, label: 3, type: 4, role: 5, state: 6, started: 7, ended: 8, valueCount: 9,
   lastEvent: 10, busy: 11, backlog: 12, note: 13, fedBy: 14, omittedInputs: 15, eventCount: 16, width: 17,
 };
+const ROLE = { input: 0, inner: 1, awaitedInput: 2 };
 const EVENT = { time: 0, kind: 1, duration: 2, text: 3, width: 4 };
 const STATES = ["running", "completed", "failed", "disposed", "released"];
 const EVENT_KINDS = ["value", "completion", "error"];
@@ -71,7 +72,7 @@ class Report {
     let length = 1;
     while (length < size && parentOf(length) === length - 1) length++;
     for (let offset = length; offset < size; offset++) {
-      if (!this.stageField(first + offset, STAGE.isInner)) length = Math.min(length, parentOf(offset) + 1);
+      if (this.stageField(first + offset, STAGE.role) !== ROLE.inner) length = Math.min(length, parentOf(offset) + 1);
     }
     const name = offset => this.strings[this.stageField(first + offset, STAGE.name)];
     const names = Array.from({ length: Math.min(length, 8) }, (_, offset) => name(offset));
@@ -108,7 +109,8 @@ class Report {
       stage[field] = number(field);
     }
     for (const field of ["name", "label", "type", "note"]) stage[field] = this.strings[number(field)];
-    stage.isInner = number("isInner") === 1;
+    stage.isInner = number("role") === ROLE.inner;
+    stage.isAwaited = number("role") === ROLE.awaitedInput;
     stage.state = STATES[number("state")];
     stage.events = Array.from({ length: number("eventCount") }, (_, offset) => this.readEvent(firstEvent + offset));
     // Numbering events from the stage's first value keeps a selected one the same as older ones are dropped.
@@ -121,14 +123,9 @@ class Report {
     const number = field => this.events[row * EVENT.width + field];
     return {
       time: number(EVENT.time), kind: EVENT_KINDS[number(EVENT.kind)], duration: number(EVENT.duration),
-      text: this.strings[number(EVENT.text)],
+      text: withControlPictures(this.strings[number(EVENT.text)]),
     };
   }
-}
-
-// Whether the stage is an input that keeps its parent from sending anything.
-function isAwaited(stage) {
-  return stage.inputNumber > 0 && stage.valueCount === 0 && /\binputs?\b/.test(stage.parent.note);
 }
 
 function severity(warnings) {
@@ -172,6 +169,11 @@ function groupBy(items, keyOf) {
 
 const byId = id => document.getElementById(id);
 const classes = (...names) => names.filter(Boolean).join(" ");
+
+// Unicode has a visible sign for each control character, such as ␛. Tabs and line breaks stay what they are.
+function withControlPictures(text) {
+  return text.replace(/[\0-\x08\x0b-\x1f]/g, control => String.fromCharCode(0x2400 + control.charCodeAt(0)));
+}
 
 // Strings become text nodes, which is what keeps labels and values from ever being read as markup.
 function element(tag, attributes, ...children) {

@@ -2,7 +2,8 @@ import SwiftSignalKit
 
 /// Writes what happens at one stage into its record.
 ///
-/// Probes point downstream and records upstream, so neither forms a cycle.
+/// Probes point downstream and records upstream, so neither forms a cycle. Its flags skip exclusivity checks, which is
+/// safe because each access is a single read or write.
 final class Probe: StageMonitor {
     private static let longestText: Int = 200
 
@@ -14,9 +15,9 @@ final class Probe: StageMonitor {
     let isProducer: Bool
     let recorder: Recorder
     /// Guarded by the subscription's lock.
-    private var isSubscribing: Bool = true
+    @exclusivity(unchecked) private var isSubscribing: Bool = true
     /// Touched only by events, which never overlap.
-    private var needsDuplicateCheck: Bool
+    @exclusivity(unchecked) private var needsDuplicateCheck: Bool
 
     init(
         _ record: StageRecord, in subscription: SubscriptionRecord, under parent: Probe?, serial: UInt32,
@@ -45,17 +46,20 @@ final class Probe: StageMonitor {
         }
     }
 
-    func willSend<T, E>(_ event: SignalEvent<T, E>) {
-        switch event {
-        case .Next(let value): add(.value, text: describe(value))
-        case .Completion: add(.completion, text: nil)
-        case .Error(let error):
-            let text: String? = describe(error)
-            if parent == nil, !subscription.origin.handlesErrors {
-                recorder.warn(.unhandledError(at: self, type: type(of: error as Any), text: text))
-            }
-            add(.error, text: text)
+    func willSend<T>(_ value: T) {
+        add(.value, text: describe(value))
+    }
+
+    func willFail<E>(_ error: E) {
+        let text: String? = describe(error)
+        if parent == nil, !subscription.origin.handlesErrors {
+            recorder.warn(.unhandledError(at: self, type: type(of: error as Any), text: text))
         }
+        add(.error, text: text)
+    }
+
+    func willComplete() {
+        add(.completion, text: nil)
     }
 
     func didSend() {

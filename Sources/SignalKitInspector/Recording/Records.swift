@@ -70,7 +70,8 @@ final class StageRecord {
     /// At least this many ended inner signals are kept.
     private static let keptEnded: Int = 8
 
-    var facts: StageFacts
+    /// Unchecked for speed. Safe: no access to it lasts over a call that could begin another.
+    @exclusivity(unchecked) var facts: StageFacts
     private(set) var inputs: [StageRecord] = []
     private var endedSinceSweep: Int = 0
 

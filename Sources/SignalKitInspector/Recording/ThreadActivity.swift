@@ -36,10 +36,11 @@ final class ThreadActivity {
     }
 
     let number: Int32 = lastNumber.modify { $0 &+ 1 }
-    private var calls: [Call] = []
+    // Unchecked for speed. Safe: only this thread touches them, and no access lasts over a call.
+    @exclusivity(unchecked) private var calls: [Call] = []
     /// Of the calls since the thread was last outside all stages, the one that took longest by itself.
-    private var heaviest: (probe: Probe, time: Int64)?
-    private var hasWarned: Bool = false
+    @exclusivity(unchecked) private var heaviest: (probe: Probe, time: Int64)?
+    @exclusivity(unchecked) private var hasWarned: Bool = false
 
     /// The stage whose subscribing is the innermost call.
     var subscribing: Probe? { calls.last.flatMap { $0.isSubscribing ? $0.probe : nil } }

@@ -18,13 +18,13 @@ public struct SignalValues<Element: Sendable>: AsyncSequence, Sendable {
         }
 
         /// The next value, or `nil` after completion or cancellation.
-        @inlinable
+        @inlinable @inline(__always)
         public mutating func next() async -> Element? {
             await reader.next(isolation: nil)
         }
 
         /// The next value, without leaving `actor` if one is ready.
-        @inlinable
+        @inlinable @inline(__always)
         public mutating func next(isolation actor: isolated (any Actor)?) async -> Element? {
             await reader.next(isolation: actor)
         }
@@ -56,13 +56,13 @@ public struct ThrowingSignalValues<Element: Sendable, Failure: Error>: AsyncSequ
         }
 
         /// The next value, or `nil` after the end or cancellation.
-        @inlinable
+        @inlinable @inline(__always)
         public mutating func next() async throws(Failure) -> Element? {
             try await reader.next(isolation: nil)
         }
 
         /// The next value, without leaving `actor` if one is ready.
-        @inlinable
+        @inlinable @inline(__always)
         public mutating func next(isolation actor: isolated (any Actor)?) async throws(Failure) -> Element? {
             try await reader.next(isolation: actor)
         }

@@ -23,6 +23,7 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
     /// Set only while the buffer is empty. Safe, because whoever takes it out under the lock resumes it, once.
     @usableFromInline @exclusivity(unchecked) var waiter: UnsafeContinuation<T?, Never>?
     @usableFromInline @exclusivity(unchecked) var stage: StageID = .uninspected
+    private var notedBacklog: Int = 0
 
     @inlinable
     init(buffering: SignalBuffering) {
@@ -38,7 +39,6 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
             return waiter.resume(returning: value)
         }
         var dropped: T?
-        let waiting: Int = buffer.count
         switch buffering {
         case _ where hasEnded:
             break
@@ -50,7 +50,6 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
         case .oldest(let limit):
             if buffer.count < limit { buffer.append(value) }
         }
-        stage.note(.backlog(buffer.count - waiting))
         unlock()
         releaseHere(dropped)
     }
@@ -58,8 +57,27 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
     /// The caller holds the lock.
     @inlinable @inline(__always)
     func popBuffered() -> T? {
-        stage.note(.backlog(buffer.isEmpty ? 0 : -1))
+        if stage.isInspected { noteBacklog(max(0, buffer.count - 1)) }
         return buffer.popFirst()
+    }
+
+    /// The caller holds the lock.
+    @usableFromInline @inline(never)
+    func noteBacklog(_ count: Int) {
+        stage.note(.backlog(count - replace(&notedBacklog, with: count)))
+    }
+
+    /// Reports the buffer's growth from a stage of its own, which keeps the check out of `send`.
+    @usableFromInline
+    func notingBacklog(of signal: Signal<T, Failure>) -> Signal<T, Failure> {
+        signal.lift { [self] (sink: Sink<T, Failure>) in
+            guard sink.stage.isInspected else { return sink }
+            withLock { stage = sink.stage }
+            return sink.onNext { value in
+                sink.send(value)
+                self.withLock { self.noteBacklog(self.buffer.count) }
+            }
+        }.unnamed
     }
 
     @usableFromInline
@@ -78,7 +96,8 @@ final class ValueChannel<T: Sendable, Failure: Error>: Synchronized, @unchecked 
         releaseHere(withLock { (replace(&buffer, with: Fifo()), failure.take()) })
     }
 
-    @inlinable
+    /// Inlined, as are its callers, so that a value that is already there costs no async call.
+    @inlinable @inline(__always)
     func next(isolation: isolated (any Actor)?) async throws(Failure) -> T? {
         if Task.isCancelled { cancel() }
         if let value = withLock({ popBuffered() }) { return value }
@@ -130,11 +149,7 @@ final class ChannelReader<T: Sendable, Failure: Error> {
         let channel: ValueChannel<T, Failure> = ValueChannel(buffering: buffering)
         self.channel = channel
         if Task.isCancelled { return }
-        let noted: Signal<T, Failure> = signal.lift { sink in
-            channel.withLock { channel.stage = sink.stage }
-            return sink
-        }
-        noted.unnamed.start(
+        channel.notingBacklog(of: signal).start(
             holdingHandleIn: channel.subscription, origin: origin, next: { channel.send($0) },
             ended: { channel.end(with: $0) })
     }
@@ -143,7 +158,7 @@ final class ChannelReader<T: Sendable, Failure: Error> {
         channel.subscription.dispose()
     }
 
-    @inlinable
+    @inlinable @inline(__always)
     func next(isolation: isolated (any Actor)?) async throws(Failure) -> T? {
         defer { _fixLifetime(self) }
         return try await channel.next(isolation: isolation)

@@ -13,5 +13,5 @@ extension String {
 
 /// `File.swift:12`, from a `#fileID` or a path.
 package func siteName(file: String, line: Int) -> String {
-    "\(file.split(separator: "/").last ?? ""):\(line)"
+    file[(file.utf8.lastIndex(of: UInt8(ascii: "/")).map(file.utf8.index(after:)) ?? file.startIndex)...] + ":\(line)"
 }

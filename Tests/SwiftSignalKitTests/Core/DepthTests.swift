@@ -38,8 +38,10 @@ struct DepthTests {
         Link("afterDisposed") { $0 |> afterDisposed {} },
     ]
 
+    var chainLength = DepthTests.length
+
     private func chain(_ link: Link, from source: Ints) -> Ints {
-        (0..<Self.length).reduce(source) { signal, _ in link.apply(signal) }
+        (0..<chainLength).reduce(source) { signal, _ in link.apply(signal) }
     }
 
     @Test(arguments: links)

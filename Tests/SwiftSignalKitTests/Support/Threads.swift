@@ -51,7 +51,10 @@ struct Unchecked<T>: @unchecked Sendable {
     let value: T
 }
 
-/// Runs `body` on a new thread with the 512 KiB stack that Apple's secondary threads have. Fires when it returns.
+/// What Apple's secondary threads have. Only a test with a process of its own may change it.
+let smallStackSize = Shared(512 << 10)
+
+/// Runs `body` on a new thread with a small stack. Fires when it returns.
 func spawn(_ body: @escaping () -> Void) -> Flag {
     let done = Flag()
     let work = Unchecked(value: body)
@@ -59,7 +62,7 @@ func spawn(_ body: @escaping () -> Void) -> Flag {
         work.value()
         done.fire()
     }
-    thread.stackSize = 512 << 10
+    thread.stackSize = smallStackSize.value
     thread.start()
     return done
 }

@@ -103,12 +103,12 @@ final class Member<T, E>: Outlet<T, E> {
     @usableFromInline @exclusivity(unchecked) var roster: Roster?
     @usableFromInline @exclusivity(unchecked) var owner: AnyObject?
 
-    @inlinable
+    @inlinable @inline(__always)
     init(_ sink: Sink<T, E>, roster: Roster, owner: AnyObject?) {
         self.roster = roster
         self.owner = owner
         super.init(sink, isEntered: true)
-        stage.note(.reads(ObjectIdentifier(roster)))
+        sink.stage.note(.reads(ObjectIdentifier(roster)))
     }
 
     @usableFromInline

@@ -2,15 +2,19 @@ extension Source {
     /// Starts a subscription of its own, as opposed to a stage of another.
     @inlinable @inline(__always)
     func start(_ sink: Sink<T, E>, origin: @autoclosure () -> Origin) {
-        if Inspection.isOn { startInspected(sink, origin: origin()) } else { subscribe(sink) }
+        guard Inspection.isOn else { return subscribe(sink) }
+        guard sink.depth < StackLimit.stages else { return startDeep(sink, origin: origin()) }
+        // Calling `body` here, and not passing it on, lets the optimiser do without the last operator's closure.
+        var input: Sink<T, E> = sink
+        guard let didSubscribe = input.beginSubscription(origin(), to: label) else { return }
+        body(input)
+        didSubscribe()
     }
 
     @usableFromInline
-    func startInspected(_ sink: Sink<T, E>, origin: Origin) {
+    func startDeep(_ sink: Sink<T, E>, origin: Origin) {
         var input: Sink<T, E> = sink
-        let root: (any StageMonitor)? = Inspection.monitor?.subscriptionDidStart(origin, type: Signal<T, E>.self)
-        input.report(to: root)
-        root?.willSubscribe()
+        let root: (any StageMonitor)? = input.beginRoot(origin)
         subscribe(input)
         root?.didSubscribe()
     }
@@ -19,47 +23,65 @@ extension Source {
     @usableFromInline
     func subscribeDeepOrInspected(_ sink: Sink<T, E>) {
         var input: Sink<T, E> = sink
-        let monitor: (any StageMonitor)? = sink.stage.isInspected ? beginStage(&input) : nil
-        monitor?.willSubscribe()
+        let monitor: (any StageMonitor)?
         if sink.depth < StackLimit.stages {
+            monitor = input.beginStage(label)
             input.depth &+= 1
             body(input)
         } else {
+            // Deep stages show as one. Reporting each would bring back the recursion that the trampoline avoids.
+            monitor = input.beginStage(StageLabel("deep stages"))
             input.stage = .uninspected
             subscribeOnTrampoline(input)
         }
         monitor?.didSubscribe()
     }
-
-    private func beginStage(_ sink: inout Sink<T, E>) -> (any StageMonitor)? {
-        // Deep stages show as one. Reporting each would bring back the recursion that the trampoline avoids.
-        let shown: StageLabel = sink.depth < StackLimit.stages ? label : StageLabel("deep stages")
-        guard shown.function != nil else { return nil }
-        let monitor: (any StageMonitor)? = Inspection.monitor?.stageDidStart(
-            shown, type: Signal<T, E>.self, under: sink.stage)
-        sink.report(to: monitor)
-        return monitor
-    }
 }
 
+// Whoever begins a stage subscribes with the changed sink, and then tells the monitor that it gets.
 extension Sink {
+    /// Begins a subscription and its last operator, unless it has been disposed. Returns what to call after subscribing.
+    @usableFromInline
+    mutating func beginSubscription(_ origin: Origin, to label: StageLabel) -> (() -> Void)? {
+        guard lifetime.isOpen else { return nil }
+        let root: (any StageMonitor)? = beginRoot(origin)
+        let last: (any StageMonitor)? = beginStage(label)
+        depth &+= 1
+        return {
+            last?.didSubscribe()
+            root?.didSubscribe()
+        }
+    }
+
+    fileprivate mutating func beginRoot(_ origin: Origin) -> (any StageMonitor)? {
+        report(to: Inspection.monitor?.subscriptionDidStart(origin, type: Signal<T, E>.self))
+    }
+
+    fileprivate mutating func beginStage(_ label: StageLabel) -> (any StageMonitor)? {
+        guard stage.isInspected, label.function != nil else { return nil }
+        return report(to: Inspection.monitor?.stageDidStart(label, type: Signal<T, E>.self, under: stage))
+    }
+
     /// Shows each event to `monitor` on its way. The lifetime stays the same, and with it all order of cleanup.
-    fileprivate mutating func report(to monitor: (any StageMonitor)?) {
-        guard let monitor else { return stage = .uninspected }
+    private mutating func report(to monitor: (any StageMonitor)?) -> (any StageMonitor)? {
+        stage = .uninspected
+        guard let monitor else { return nil }
         let watch: LifetimeWatch = LifetimeWatch(monitor)
         lifetime.add(watch)
         let reported: ValueSink<T> = ValueSink(lifetime: lifetime) { [next = values.next] value in
-            monitor.willSend(SignalEvent<T, E>.Next(value))
+            monitor.willSend(value)
             next?(value)
             monitor.didSend()
         }
         self = Sink(values: reported, depth: depth, stage: monitor.id) { [end] ending in
             // A switch runs its immediate inner signals in one lifetime, which may now forget this one.
             watch.setFlags(Resource.spent)
-            monitor.willSend(ending.event() as SignalEvent<T, E>)
+            if case .failed(let error) = ending { monitor.willFail(error) } else { monitor.willComplete() }
             end(ending)
             monitor.didSend()
         }
+        monitor.willSubscribe()
+        return monitor
     }
 }
 

@@ -64,7 +64,10 @@ package protocol StageMonitor: AnyObject {
     var id: StageID { get }
     func willSubscribe()
     func didSubscribe()
-    func willSend<T, E>(_ event: SignalEvent<T, E>)
+    func willSend<T>(_ value: T)
+    func willFail<E>(_ error: E)
+    func willComplete()
+    /// Follows any of the three before it.
     func didSend()
     /// The stage's lifetime has ended, or was freed without ending. It may have sent its ending before.
     func didStop(wasDisposed: Bool)
