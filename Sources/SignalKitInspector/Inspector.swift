@@ -22,7 +22,8 @@ public enum Inspector {
 
     /// Follows every subscription that starts from now on. Call it at launch, before signals are built.
     ///
-    /// Calling it again keeps what has been recorded, and applies `options` to later subscriptions.
+    /// Calling it again keeps what has been recorded, and applies `options` to later subscriptions. Only turning
+    /// ``Options/includesValues`` off applies to all: it erases the values and errors that have been recorded.
     public static func enable(_ options: Options = Options()) {
         Inspection.changeMonitor { current in
             let recorder: Recorder = current as? Recorder ?? Recorder()
@@ -33,7 +34,11 @@ public enum Inspector {
 
     /// Stops following new subscriptions, and forgets what has been recorded.
     public static func disable() {
-        Inspection.changeMonitor { _ in nil }
+        Inspection.changeMonitor { current in
+            // Live subscriptions keep their recorder, which must not go on describing their values.
+            (current as? Recorder)?.setOptions(Options())
+            return nil
+        }
     }
 
     /// Whether the inspector is on.

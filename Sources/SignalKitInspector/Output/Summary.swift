@@ -35,17 +35,19 @@ extension Inspector.Stage {
         let others: Int = inputs.count - shown.count + facts.omittedInputs
         let branches: [String] = shown.flatMap { position in
             let isLast: Bool = position == shown.last && others == 0
-            let title: String = inputs[position].isInner ? "inner " : "\(position + 1) "
+            let title: String = inputs[position].isInner ? "inner " : "\(inputs[position].facts.position + 1) "
             let indent: String = (isLast ? "  " : "│ ") + String(repeating: " ", count: title.count)
             return inputs[position].lines(first: rest + (isLast ? "└ " : "├ ") + title, rest: rest + indent)
         }
         return [first + line] + branches + (others > 0 ? [rest + "└ and \(others) more"] : [])
     }
 
-    /// The first input, those that are awaited, and then the latest.
+    /// The first input, those that are awaited, those that run, and then the latest.
     private var positionsToShow: [Int] {
         var shown: Set<Int> = []
-        for position in [inputs.indices.prefix(1).map { $0 }, awaitedInputs, inputs.indices.reversed()].joined() {
+        let latest: [Int] = inputs.indices.reversed()
+        let running: [Int] = latest.filter { inputs[$0].state == .running }
+        for position in [Array(inputs.indices.prefix(1)), awaitedInputs, running, latest].joined() {
             if shown.count < Inspector.Stage.shownInputs { shown.insert(position) }
         }
         return shown.sorted()

@@ -7,6 +7,8 @@ struct Finding {
     let stage: StageFacts
     /// Of the occurrences at one place, the warning describes the most severe.
     let severity: Double
+    /// False if it is another look at an occurrence that has been counted.
+    var isNew: Bool = true
     /// Lazy, since most occurrences only add to a count.
     let message: () -> String
 }
@@ -19,10 +21,9 @@ extension Finding {
         self.init(kind: kind, subscription: probe.subscription, stage: stage, severity: severity) { message(stage) }
     }
 
-    static func unhandledError(at root: Probe, type: Any.Type, text: String?) -> Finding {
+    static func unhandledError(at root: Probe, type: Any.Type) -> Finding {
         Finding(.unhandledError, at: root, severity: 0) { _ in
             "It failed with an error of type \(type), and has no error callback."
-                + (text.map { " The error: \($0)" } ?? "")
         }
     }
 
@@ -35,11 +36,10 @@ extension Finding {
         }
     }
 
-    /// `stages` are some of the `count` runs. There is at least one.
-    static func duplicateStart(of stages: [Probe], count: Int) -> Finding {
-        let sorted: [Probe] = stages.sorted { $0.subscription.id < $1.subscription.id }
-        return Finding(.duplicateStart, at: sorted[0], severity: Double(count)) { stage in
-            let sites: String = Set(sorted.map(\.subscription.site)).sorted().joined(separator: ", ")
+    /// `sample` has some of the `count` runs.
+    static func duplicateStart(at first: Probe, sample: [Probe], count: Int) -> Finding {
+        Finding(.duplicateStart, at: first, severity: Double(count)) { stage in
+            let sites: String = Set(sample.map(\.subscription.site)).sorted().joined(separator: ", ")
             let what: String = stage.name == "Signal" ? "\(stage.type)" : "\(stage.name), a \(stage.type),"
             return "One \(what) was running \(count) times at once, started from \(sites). "
                 + "Each run repeats the work; share() would do it once."
@@ -67,7 +67,7 @@ struct WarningLog {
 
     mutating func add(_ finding: Finding) {
         let place: Place = Place(kind: finding.kind, site: finding.subscription.site, stage: finding.stage.name)
-        counts[place, default: 0] += 1
+        if finding.isNew { counts[place, default: 0] += 1 }
         guard finding.severity > worst[place]?.severity ?? -1 else { return }
         worst[place] = Entry(
             subscription: finding.subscription, stageID: finding.stage.id, severity: finding.severity,
@@ -78,8 +78,11 @@ struct WarningLog {
 
     var inOrder: [Inspector.Warning] {
         worst.map { place, entry in
-            Inspector.Warning(
-                kind: place.kind, site: place.site, message: entry.message, count: counts[place] ?? 1,
+            let record: SubscriptionRecord = entry.subscription
+            let error: String? = place.kind == .unhandledError ? record.lock.withLock { record.errorText } : nil
+            let message: String = entry.message + (error.map { " The error: \($0)" } ?? "")
+            return Inspector.Warning(
+                kind: place.kind, site: place.site, message: message, count: counts[place] ?? 1,
                 subscriptionID: entry.subscription.id, stageID: entry.stageID)
         }.sorted { ($0.kind.rank, $0.stageID) < ($1.kind.rank, $1.stageID) }
     }

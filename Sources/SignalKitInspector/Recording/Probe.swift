@@ -53,7 +53,8 @@ final class Probe: StageMonitor {
     func willFail<E>(_ error: E) {
         let text: String? = describe(error)
         if parent == nil, !subscription.origin.handlesErrors {
-            recorder.warn(.unhandledError(at: self, type: type(of: error as Any), text: text))
+            subscription.lock.withLock { subscription.errorText = subscription.includesValues ? text : nil }
+            recorder.warn(.unhandledError(at: self, type: type(of: error as Any)))
         }
         add(.error, text: text)
     }
@@ -78,9 +79,8 @@ final class Probe: StageMonitor {
         subscription.lock.withLock {
             switch fact {
             case .backlog(let change):
-                record.facts.backlog += change
-                record.facts.peakBacklog =
-                    record.facts.backlog > 0 ? max(record.facts.peakBacklog, record.facts.backlog) : 0
+                // What waits at a zip's gate has been counted when its input sent it.
+                if record.facts.role != .zipper { record.facts.changeBacklog(by: change) }
             case .reads(let hub):
                 record.facts.hub = hub
             case .traced(let label, let file, let line):
@@ -96,7 +96,12 @@ final class Probe: StageMonitor {
 
     /// A description is the app's code, so this is never called under a lock.
     private func describe<Value>(_ value: Value) -> String? {
-        guard subscription.options.includesValues else { return nil }
+        guard subscription.options.includesValues, subscription.lock.withLock({ subscription.includesValues }) else {
+            return nil
+        }
+        let thread: ThreadActivity = ThreadActivity.current
+        let (began, excluded): (Instant, Int64) = (recorder.now, thread.excludedTime)
+        defer { thread.excludedTime = excluded + recorder.now - began }
         // Scalars, since one character can be of any size.
         let text: String.UnicodeScalarView = String(describing: value).unicodeScalars
         let start: String = String(text.prefix(Probe.longestText))
@@ -105,19 +110,19 @@ final class Probe: StageMonitor {
 
     private func add(_ kind: RecordedEvent.Kind, text: String?) {
         let thread: ThreadActivity = ThreadActivity.current
-        let event: RecordedEvent = RecordedEvent(time: recorder.now, text: text, kind: kind, thread: thread.number)
+        var event: RecordedEvent = RecordedEvent(time: recorder.now, text: text, kind: kind, thread: thread.number)
         let isLater: Bool = subscription.lock.withLock {
+            if !subscription.includesValues { event.text = nil }
             record.facts.history.append(event, limit: subscription.options.eventsPerStage)
             record.facts.lastEvent = event.time
-            if kind == .value {
-                record.facts.valueCount += 1
-                record.facts.unanswered = 0
-                parent?.record.facts.unanswered += 1
-            }
+            if kind == .value { record.countValue(at: event.time, for: parent?.record) }
             return !isSubscribing
         }
         // Not at the start: a switch and `MetaDisposable.set` start the new run just before they stop the old one.
-        if isLater, replace(&needsDuplicateCheck, with: false) { recorder.checkForDuplicates(of: self) }
+        // Again at the end, for a twin that started after the first value.
+        if isLater, isProducer, replace(&needsDuplicateCheck, with: false) || kind != .value {
+            recorder.checkForDuplicates(of: self)
+        }
         if kind != .value { end(as: kind == .error ? .failed : .completed) }
         thread.enter(receiver, isSubscribing: false, at: event.time)
     }

@@ -24,19 +24,28 @@ final class Recorder: Monitor, @unchecked Sendable {
     var now: Instant { Instant(DispatchTime.now().uptimeNanoseconds - epoch) }
 
     func setOptions(_ options: Inspector.Options) {
-        state.update { $0.options = options }
+        state.update { state in
+            guard replace(&state.options, with: options).includesValues, !options.includesValues else { return }
+            for probe in state.running.values { probe.subscription.excludeValues() }
+            for record in Array(state.live.values) + state.warnings.subscriptions { record.excludeValues() }
+            state.ended.forEach(while: { record in
+                record.excludeValues()
+                return true
+            })
+        }
     }
 
     func subscriptionDidStart(_ origin: Origin, type: Any.Type) -> any StageMonitor {
         let root: StageRecord = makeRecord(name: origin.entry, type: type, role: .plain)
-        let subscription: SubscriptionRecord = SubscriptionRecord(
-            root: root, origin: origin, options: state.update { $0.options })
-        let probe: Probe = Probe(root, in: subscription, under: nil, serial: 0, recorder: self)
-        state.update {
-            $0.running[probe.id] = probe
-            $0.live[subscription.id] = subscription
+        // In one step, so that opting out of values cannot miss it.
+        return state.update { state in
+            let subscription: SubscriptionRecord = SubscriptionRecord(
+                root: root, origin: origin, options: state.options)
+            let probe: Probe = Probe(root, in: subscription, under: nil, serial: 0, recorder: self)
+            state.running[probe.id] = probe
+            state.live[subscription.id] = subscription
+            return probe
         }
-        return probe
     }
 
     func stageDidStart(_ label: StageLabel, type: Any.Type, under parentID: StageID) -> (any StageMonitor)? {
@@ -79,7 +88,7 @@ final class Recorder: Monitor, @unchecked Sendable {
 
     func checkForDuplicates(of producer: Probe) {
         state.update { state in
-            if let finding = state.producers.duplicate(of: producer) { state.warnings.add(finding) }
+            if let finding = state.producers.reportDuplicate(of: producer) { state.warnings.add(finding) }
         }
     }
 

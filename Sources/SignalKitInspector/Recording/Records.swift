@@ -15,7 +15,7 @@ struct RecordedEvent: Sendable {
     /// The nanoseconds that its delivery took, once that is over.
     var duration: Int64 = 0
     /// The value or the error, if the app has opted in.
-    let text: String?
+    var text: String?
     let kind: Kind
     let thread: Int32
 }
@@ -27,6 +27,8 @@ struct StageFacts: Sendable {
     let type: Any.Type
     let role: StageLabel.Role
     let started: Instant
+    /// Among all the inputs that the stage downstream has had, from 0.
+    var position: Int = 0
     var isInner: Bool = false
     var label: String?
     var state: Inspector.Stage.State = .running
@@ -34,6 +36,8 @@ struct StageFacts: Sendable {
     var valueCount: Int = 0
     /// The values that its inputs have sent since it last sent one.
     var unanswered: Int = 0
+    /// When the first value came from any input.
+    var firstInput: Instant?
     var lastEvent: Instant?
     var busy: Int64 = 0
     var backlog: Int = 0
@@ -42,6 +46,11 @@ struct StageFacts: Sendable {
     var hub: ObjectIdentifier?
     var omittedInputs: Int = 0
     var history: History = History()
+
+    mutating func changeBacklog(by change: Int) {
+        backlog += change
+        peakBacklog = backlog > 0 ? max(peakBacklog, backlog) : 0
+    }
 }
 
 /// The latest events of a stage, in a ring.
@@ -63,6 +72,10 @@ struct History: Sendable {
     mutating func setNewestDuration(_ duration: Int64) {
         if newest >= 0 { ring[newest].duration = duration }
     }
+
+    mutating func eraseTexts() {
+        for index in ring.indices { ring[index].text = nil }
+    }
 }
 
 /// A node of a subscription's tree, guarded by that subscription's lock. It holds nothing of the app's.
@@ -80,7 +93,24 @@ final class StageRecord {
     }
 
     func add(_ input: StageRecord) {
+        input.facts.position = inputs.count + facts.omittedInputs
         inputs.append(input)
+    }
+
+    /// A zip's backlog follows from the counts, which holds too for one that is made of nested pairs.
+    func countValue(at time: Instant, for receiver: StageRecord?) {
+        facts.valueCount += 1
+        facts.unanswered = 0
+        if facts.role == .zipper { facts.changeBacklog(by: -inputs.count) }
+        guard let receiver else { return }
+        receiver.facts.unanswered += 1
+        if receiver.facts.firstInput == nil { receiver.facts.firstInput = time }
+        if receiver.facts.role == .zipper { receiver.facts.changeBacklog(by: 1) }
+    }
+
+    func eraseTexts() {
+        facts.history.eraseTexts()
+        for input in inputs { input.eraseTexts() }
     }
 
     /// Forgets the older of the ended inputs, in sweeps that take constant time for each. The first input stays, and
@@ -108,14 +138,27 @@ final class SubscriptionRecord: @unchecked Sendable {
     let options: Inspector.Options
     /// `File.swift:LINE` of the call that started it or, failing that, of its first `trace`.
     var line: String?
+    /// As in `options`, until the app opts out.
+    private(set) var includesValues: Bool
+    /// The description of the error that nobody handled.
+    var errorText: String?
 
     init(root: StageRecord, origin: Origin, options: Inspector.Options) {
         id = root.facts.id
         self.root = root
         self.origin = origin
         self.options = options
+        includesValues = options.includesValues
         line = origin.site.map { siteName(file: $0.file, line: $0.line) }
     }
 
     var site: String { lock.withLock { line } ?? origin.entry }
+
+    func excludeValues() {
+        lock.withLock {
+            guard replace(&includesValues, with: false) else { return }
+            errorText = nil
+            root.eraseTexts()
+        }
+    }
 }

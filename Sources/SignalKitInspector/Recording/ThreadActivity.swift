@@ -12,6 +12,7 @@ final class ThreadActivity {
     private struct Call {
         let probe: Probe
         let isSubscribing: Bool
+        /// Moved back by the time that had been excluded before.
         let start: Instant
         /// What the finished calls inside this one took.
         var nested: Int64 = 0
@@ -41,17 +42,20 @@ final class ThreadActivity {
     /// Of the calls since the thread was last outside all stages, the one that took longest by itself.
     @exclusivity(unchecked) private var heaviest: (probe: Probe, time: Int64)?
     @exclusivity(unchecked) private var hasWarned: Bool = false
+    /// The total spent describing values, which is the inspector's doing and no callback's.
+    @exclusivity(unchecked) var excludedTime: Int64 = 0
 
     /// The stage whose subscribing is the innermost call.
     var subscribing: Probe? { calls.last.flatMap { $0.isSubscribing ? $0.probe : nil } }
 
     func enter(_ probe: Probe, isSubscribing: Bool, at start: Instant) {
-        calls.append(Call(probe: probe, isSubscribing: isSubscribing, start: start))
+        calls.append(Call(probe: probe, isSubscribing: isSubscribing, start: start - excludedTime))
     }
 
     func leave(at end: Instant) -> CallTime {
         let call: Call = calls.removeLast()
-        let time: CallTime = CallTime(total: end - call.start, own: end - call.start - call.nested)
+        let total: Int64 = end - excludedTime - call.start
+        let time: CallTime = CallTime(total: total, own: total - call.nested)
         if !calls.isEmpty { calls[calls.count - 1].nested += time.total }
         checkForDelay(time, in: call.probe)
         return time

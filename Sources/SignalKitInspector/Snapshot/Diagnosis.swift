@@ -16,10 +16,10 @@ extension Inspector.Stage {
 
     /// Why values may not be getting past this stage, such as "waiting for input 2" or "3 values in, none out".
     public var note: String? {
-        let awaited: [Int] = awaitedInputs
-        if let empty = awaited.first(where: { inputs[$0].state == .completed }) {
+        if let empty = emptyInput {
             return "waiting for input \(empty + 1), which completed without a value"
         }
+        let awaited: [Int] = awaitedInputs
         if !awaited.isEmpty {
             let listed: String = awaited.prefix(5).map { "\($0 + 1)" }.joined(separator: ", ")
             return "waiting for input\(awaited.count > 1 ? "s" : "") \(listed)"
@@ -44,17 +44,20 @@ extension Inspector.Stage {
         if facts.role == .combiner, isStuck(after: subscription.options.waitingTime) {
             add(.waitingForInput, severity: age) {
                 "\(name) has sent nothing in \(duration(seconds: age)). It is \(note ?? "")"
-                    + " (\(inputs[awaitedInputs[0]].chainName))."
+                    + " (\(inputs[emptyInput ?? awaitedInputs[0]].chainName))."
             }
         }
         for input in inputs { input.addCurrentProblems(of: subscription, to: &warnings) }
     }
 
-    /// A join none of whose inputs has sent anything is merely idle.
+    /// The first awaited input that can no longer send.
+    private var emptyInput: Int? { awaitedInputs.first { inputs[$0].state == .completed } }
+
+    /// Until one of its inputs sends, a join is merely idle.
     private func isStuck(after limit: Double) -> Bool {
-        let awaited: [Int] = awaitedInputs
-        return awaited.contains { inputs[$0].state == .completed }
-            || (age > limit && !awaited.isEmpty && awaited.count < inputs.count)
+        if emptyInput != nil { return true }
+        guard let since = facts.firstInput else { return false }
+        return Double(now - since) / 1e9 > limit && !awaitedInputs.isEmpty
     }
 
     /// The operators from the source to this stage, as they would be written.

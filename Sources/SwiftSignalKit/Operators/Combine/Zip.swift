@@ -90,10 +90,8 @@ final class Zip<Output, E>: Junction<Output, E> {
         subscribe(to: source) { [self] value in
             buffer.values.append(value)
             buffer.count += 1
-            stage.note(.backlog(1))
             if buffer.count == 1 { emptyLanes -= 1 }
             guard emptyLanes == 0 else { return }
-            stage.note(.backlog(-lanes.count))
             emit(sink.values)
             for lane in lanes where lane.count == 0 {
                 emptyLanes += 1
