@@ -15,20 +15,41 @@ let package: Package = Package(
         .library(name: "SwiftSignalKit", targets: ["SwiftSignalKit"]),
         .library(name: "SignalKitTesting", targets: ["SignalKitTesting"]),
         .library(name: "SignalKitInspector", targets: ["SignalKitInspector"]),
+        .library(name: "SignalKitStorage", targets: ["SignalKitStorage"]),
         .executable(name: "username-demo", targets: ["UsernameDemo"]),
+    ],
+    traits: [
+        .trait(
+            name: "SQLCipher",
+            description: "Builds SignalKitStorage on SQLCipher 4, which can encrypt, instead of SQLite.")
     ],
     targets: [
         .target(name: "CSignalKitPrimitives"),
         .target(name: "SwiftSignalKit", dependencies: ["CSignalKitPrimitives"]),
         .target(name: "SignalKitTesting", dependencies: ["SwiftSignalKit"]),
         .target(name: "SignalKitInspector", dependencies: ["SwiftSignalKit"], resources: reportPage),
+        .systemLibrary(name: "CSQLite"),
+        .systemLibrary(name: "CSQLCipher", pkgConfig: "sqlcipher"),
+        .target(
+            name: "SignalKitStorage",
+            dependencies: [
+                "SwiftSignalKit", "CSQLite", .target(name: "CSQLCipher", condition: .when(traits: ["SQLCipher"])),
+            ]),
         .executableTarget(
             name: "UsernameDemo", dependencies: ["SwiftSignalKit", "SignalKitInspector"], path: "Examples/UsernameDemo"),
         .testTarget(
             name: "SwiftSignalKitTests", dependencies: ["SwiftSignalKit", "SignalKitTesting", "SignalKitInspector"]),
         .testTarget(name: "SignalKitTestingTests", dependencies: ["SignalKitTesting"]),
         .testTarget(name: "SignalKitInspectorTests", dependencies: ["SignalKitInspector", "SignalKitTesting"]),
-        .testTarget(name: "GuideTests", dependencies: ["SwiftSignalKit", "SignalKitTesting", "SignalKitInspector"]),
+        .executableTarget(
+            name: "StorageChild", dependencies: ["SignalKitStorage"], path: "Tests/Children/StorageChild"),
+        .target(name: "TestSupport", dependencies: ["SwiftSignalKit"], path: "Tests/TestSupport"),
+        .testTarget(
+            name: "SignalKitStorageTests",
+            dependencies: ["SignalKitStorage", "SignalKitTesting", "TestSupport", "StorageChild"]),
+        .testTarget(
+            name: "GuideTests",
+            dependencies: ["SignalKitTesting", "SignalKitInspector", "SignalKitStorage", "TestSupport"]),
         .testTarget(name: "UsernameDemoTests", dependencies: ["UsernameDemo", "SignalKitTesting"]),
     ],
     swiftLanguageModes: [.v6]

@@ -1,0 +1,141 @@
+import Foundation
+import SwiftSignalKit
+
+/// The folder that holds all of an app's data: shared metadata, a folder for each account, logs and temporary files.
+///
+/// Only its owner can read what it creates. An app and its extensions may open it at the same time.
+public final class AccountContainer: Sendable {
+    /// How the databases and the media are encrypted. It is fixed when the container is created.
+    public enum Encryption: Sendable {
+        /// They are not.
+        case none
+        /// With a key that the app keeps elsewhere, such as in the keychain.
+        case key(DatabaseKey)
+        /// With a random key in the container's file `key`. That protects a copy of a database, but not of the whole folder.
+        case storedKey
+    }
+
+    /// The container's folder.
+    public let url: URL
+    /// The database for what the accounts share, such as which of them is current.
+    public let metadata: Database
+    /// A folder for a logger.
+    public var logsFolder: URL { url.appendingPathComponent("logs") }
+
+    private static let longestID: Int = 80
+    private static let temporaryLifetime: Double = 24 * 60 * 60
+
+    private let key: DatabaseKey?
+    private let options: Database.Options
+    /// So that removing an account can close it. Weak, since an account that the app has let go of closes by itself.
+    private let opened: Atomic<[(id: String, database: Weak<Database>)]> = Atomic(value: [])
+
+    private var accountsFolder: URL { url.appendingPathComponent("accounts") }
+    private var temporaryFolder: URL { url.appendingPathComponent("temporary") }
+
+    /// Opens the container at `url`, or creates it, and deletes temporary files that are over a day old.
+    ///
+    /// `migrations` are those of ``metadata``, and `options` apply to every database.
+    public init(
+        at url: URL, encryption: Encryption = .none, migrations: [Migration] = [],
+        options: Database.Options = Database.Options()
+    ) throws(StorageError) {
+        guard url.isFileURL else { throw StorageError(.invalid, "A container needs a file URL.") }
+        if case .none = encryption {} else if !Database.supportsEncryption { throw StorageError.encryptionUnavailable }
+        let metadataFile: URL = url.appendingPathComponent("metadata.sqlite")
+        try PrivateFiles.createFolder(url)
+        self.url = url
+        self.options = options
+        switch encryption {
+        case .none: key = nil
+        case .key(let given): key = given
+        case .storedKey: key = try storedKey(at: url.appendingPathComponent("key"), for: metadataFile)
+        }
+        metadata = try Database(at: metadataFile, key: key, migrations: migrations, options: options)
+        for folder in [accountsFolder, logsFolder, temporaryFolder] { try PrivateFiles.createFolder(folder) }
+        removeOldTemporaryFiles()
+    }
+
+    /// The ids of the accounts that exist, sorted.
+    public func accountIDs() throws(StorageError) -> [String] {
+        try PrivateFiles.perform("list", accountsFolder) {
+            try FileManager.default.contentsOfDirectory(atPath: accountsFolder.path)
+        }
+        .compactMap { name in name.removingPercentEncoding.flatMap { folderName(for: $0) == name ? $0 : nil } }.sorted()
+    }
+
+    /// Opens an account, or creates it. Keep the result: each call opens its files anew.
+    ///
+    /// - Parameters:
+    ///   - id: Any text of 1 to 80 bytes.
+    ///   - migrations: Those of the account's database.
+    ///   - mediaLimit: The most bytes that its media cache holds.
+    public func openAccount(_ id: String, migrations: [Migration] = [], mediaLimit: Int = 256 << 20)
+        throws(StorageError) -> Account
+    {
+        let folder: URL = try folder(for: id)
+        try PrivateFiles.createFolder(folder)
+        let database: Database = try Database(
+            at: folder.appendingPathComponent("database.sqlite"), key: key, migrations: migrations, options: options)
+        let media: MediaCache = try MediaCache(
+            at: folder.appendingPathComponent("media.sqlite"), key: key, limit: mediaLimit, options: options)
+        opened.modify { $0.filter { $0.database.value != nil } + [(id, Weak(database)), (id, Weak(media.database))] }
+        return Account(id: id, folder: folder, database: database, media: media)
+    }
+
+    /// Closes an account that this object has opened, and deletes its folder. Other processes should close it first.
+    public func removeAccount(_ id: String) throws(StorageError) {
+        let (folder, doomed): (URL, URL) = (try folder(for: id), temporaryFile())
+        for entry in opened.with({ $0 }) where entry.id == id { entry.database.value?.close() }
+        // Moved away first, so that a crash cannot leave half an account, such as a log without its database.
+        guard rename(folder.path, doomed.path) == 0 else {
+            if errno == ENOENT, !FileManager.default.fileExists(atPath: folder.path) { return }
+            throw StorageError.system("remove", folder)
+        }
+        try PrivateFiles.perform("remove", doomed) { try FileManager.default.removeItem(at: doomed) }
+    }
+
+    /// A new name in the folder for temporary files. No file is created, and what is written there is not encrypted.
+    public func temporaryFile() -> URL {
+        temporaryFolder.appendingPathComponent(UUID().uuidString)
+    }
+
+    private func folder(for id: String) throws(StorageError) -> URL {
+        guard (1...AccountContainer.longestID).contains(id.utf8.count) else {
+            throw StorageError(.invalid, "The id of an account has 1 to \(AccountContainer.longestID) bytes.")
+        }
+        return accountsFolder.appendingPathComponent(folderName(for: id))
+    }
+
+    /// No dot or slash survives, and neither does a capital, which some file systems would confuse.
+    private func folderName(for id: String) -> String {
+        id.utf8.map {
+            "abcdefghijklmnopqrstuvwxyz0123456789-_".utf8.contains($0)
+                ? String(Unicode.Scalar($0)) : String(format: "%%%02X", $0)
+        }.joined()
+    }
+
+    /// Newer ones may be in use by another process. A failure is no reason to refuse the container.
+    private func removeOldTemporaryFiles() {
+        let files: FileManager = FileManager.default
+        for name in (try? files.contentsOfDirectory(atPath: temporaryFolder.path)) ?? [] {
+            let path: String = temporaryFolder.appendingPathComponent(name).path
+            let changed: Date? = (try? files.attributesOfItem(atPath: path))?[.modificationDate] as? Date
+            if let changed, -changed.timeIntervalSinceNow > AccountContainer.temporaryLifetime {
+                try? files.removeItem(atPath: path)
+            }
+        }
+    }
+}
+
+/// The data of one account.
+public struct Account: Sendable {
+    /// What it was opened with.
+    public let id: String
+    /// Its folder, which is deleted with it. The app may keep files of its own there.
+    public let folder: URL
+    /// Its database.
+    public let database: Database
+    /// Its cache of media.
+    public let media: MediaCache
+}

@@ -1,0 +1,65 @@
+import Foundation
+
+/// Creates files and folders that only their owner can read, with no moment at which others could.
+enum PrivateFiles {
+    /// A folder that exists keeps its permissions, since it may be one that the app does not own.
+    static func createFolder(_ url: URL) throws(StorageError) {
+        try perform("create", url) {
+            try FileManager.default.createDirectory(
+                at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+        }
+        guard mkdir(url.path, 0o700) == 0 || errno == EEXIST else { throw StorageError.system("create", url) }
+    }
+
+    /// Never opens a file that exists: closing it would drop the locks that SQLite has on it in this process.
+    static func createFileIfMissing(_ url: URL) throws(StorageError) {
+        let descriptor: Int32 = open(url.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+        guard descriptor >= 0 || errno == EEXIST else { throw StorageError.system("create", url) }
+        if descriptor >= 0 { close(descriptor) }
+    }
+
+    /// Writes a small file so that even after a power loss it is whole or absent. The caller has locked its folder.
+    static func writeDurably(_ data: Data, to url: URL) throws(StorageError) {
+        let draft: URL = url.appendingPathExtension("new")
+        let descriptor: Int32 = open(draft.path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o600)
+        guard descriptor >= 0 else { throw StorageError.system("create", draft) }
+        defer { close(descriptor) }
+        guard write(descriptor, Array(data), data.count) == data.count, fsync(descriptor) == 0,
+            rename(draft.path, url.path) == 0
+        else { throw StorageError.system("write", url) }
+        try withDescriptor(of: url.deletingLastPathComponent()) { _ = fsync($0) }
+    }
+
+    /// Runs `body`, which must not be the app's code, while no other thread or process does so for this folder.
+    static func withFolderLocked<Value>(_ url: URL, _ body: () throws(StorageError) -> Value) throws(StorageError)
+        -> Value
+    {
+        try withDescriptor(of: url) { descriptor throws(StorageError) in
+            while flock(descriptor, LOCK_EX) != 0 {
+                guard errno == EINTR else { throw StorageError.system("lock", url) }
+            }
+            // Closing would not do if another thread has just forked, since the child shares the lock.
+            defer { flock(descriptor, LOCK_UN) }
+            return try body()
+        }
+    }
+
+    /// Turns what Foundation throws into a `StorageError`.
+    static func perform<Value>(_ action: String, _ url: URL, _ body: () throws -> Value) throws(StorageError) -> Value {
+        do {
+            return try body()
+        } catch {
+            let kind: StorageError.Kind = (error as? CocoaError)?.code == .fileWriteOutOfSpace ? .diskFull : .fileSystem
+            throw StorageError(kind, "Cannot \(action) \(url.path). \(error.localizedDescription)", underlying: error)
+        }
+    }
+
+    private static func withDescriptor<Value>(of folder: URL, _ body: (Int32) throws(StorageError) -> Value)
+        throws(StorageError) -> Value
+    {
+        let descriptor: Int32 = open(folder.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        guard descriptor >= 0 else { throw StorageError.system("open the folder", folder) }
+        defer { close(descriptor) }
+        return try body(descriptor)
+    }
+}

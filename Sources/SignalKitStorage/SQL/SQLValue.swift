@@ -1,0 +1,154 @@
+import Foundation
+
+/// A value as SQLite stores it.
+@frozen
+public enum SQLValue: Sendable, Hashable {
+    /// `NULL`.
+    case null
+    /// An integer.
+    case integer(Int64)
+    /// A floating-point number. Binding NaN is an error, because SQLite would store `NULL`.
+    case real(Double)
+    /// Text.
+    case text(String)
+    /// Bytes.
+    case blob(Data)
+}
+
+/// A type that can be bound as an argument and read from a column.
+///
+/// A `RawRepresentable` type with such a raw value only has to declare the conformance.
+public protocol SQLConvertible {
+    /// What is stored.
+    var sqlValue: SQLValue { get }
+    /// Returns `nil` if the stored value is not one of this type.
+    init?(sqlValue: SQLValue)
+}
+
+extension SQLConvertible where Self: RawRepresentable, RawValue: SQLConvertible {
+    /// The raw value.
+    @inlinable public var sqlValue: SQLValue { rawValue.sqlValue }
+
+    /// The case with this raw value.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        guard let raw = RawValue(sqlValue: sqlValue) else { return nil }
+        self.init(rawValue: raw)
+    }
+}
+
+extension SQLConvertible where Self: FixedWidthInteger & SignedInteger {
+    /// An integer.
+    @inlinable public var sqlValue: SQLValue { .integer(Int64(self)) }
+
+    /// An integer that is in range.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        guard case .integer(let number) = sqlValue else { return nil }
+        self.init(exactly: number)
+    }
+}
+
+extension Int: SQLConvertible {}
+extension Int32: SQLConvertible {}
+extension Int64: SQLConvertible {}
+
+extension SQLValue: SQLConvertible {
+    /// Itself.
+    @inlinable public var sqlValue: SQLValue { self }
+
+    /// Any value.
+    @inlinable
+    public init(sqlValue: SQLValue) {
+        self = sqlValue
+    }
+}
+
+extension Optional: SQLConvertible where Wrapped: SQLConvertible {
+    /// `NULL` for `nil`.
+    @inlinable public var sqlValue: SQLValue { map(\.sqlValue) ?? .null }
+
+    /// `nil` for `NULL`.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        if case .null = sqlValue {
+            self = .none
+        } else {
+            guard let wrapped = Wrapped(sqlValue: sqlValue) else { return nil }
+            self = .some(wrapped)
+        }
+    }
+}
+
+extension Bool: SQLConvertible {
+    /// 0 or 1.
+    @inlinable public var sqlValue: SQLValue { .integer(self ? 1 : 0) }
+
+    /// Whether an integer is not 0.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        guard case .integer(let number) = sqlValue else { return nil }
+        self = number != 0
+    }
+}
+
+extension Double: SQLConvertible {
+    /// A floating-point number.
+    @inlinable public var sqlValue: SQLValue { .real(self) }
+
+    /// A floating-point number, or an integer that a `Double` holds exactly.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        switch sqlValue {
+        case .real(let number): self = number
+        case .integer(let number): self.init(exactly: number)
+        default: return nil
+        }
+    }
+}
+
+extension String: SQLConvertible {
+    /// Text.
+    @inlinable public var sqlValue: SQLValue { .text(self) }
+
+    /// Text.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        guard case .text(let text) = sqlValue else { return nil }
+        self = text
+    }
+}
+
+extension Data: SQLConvertible {
+    /// A blob.
+    @inlinable public var sqlValue: SQLValue { .blob(self) }
+
+    /// A blob.
+    @inlinable
+    public init?(sqlValue: SQLValue) {
+        guard case .blob(let data) = sqlValue else { return nil }
+        self = data
+    }
+}
+
+extension Date: SQLConvertible {
+    /// Seconds since 1970, which keeps a date to within a microsecond.
+    public var sqlValue: SQLValue { .real(timeIntervalSince1970) }
+
+    /// Seconds since 1970.
+    public init?(sqlValue: SQLValue) {
+        guard let seconds = Double(sqlValue: sqlValue) else { return nil }
+        self.init(timeIntervalSince1970: seconds)
+    }
+}
+
+extension UUID: SQLConvertible {
+    /// Its usual text.
+    public var sqlValue: SQLValue { .text(uuidString) }
+
+    /// Its usual text.
+    public init?(sqlValue: SQLValue) {
+        guard let text = String(sqlValue: sqlValue) else { return nil }
+        self.init(uuidString: text)
+    }
+}

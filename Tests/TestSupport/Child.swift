@@ -1,0 +1,59 @@
+import Foundation
+
+/// A running program, with its output and its errors as lines.
+///
+/// Use it from XCTest only, which runs in a process of its own: Swift Testing's exit tests reap every child of theirs.
+package final class Child {
+    package let lines = Inbox<String>()
+    private let process = Process()
+    private let input = Pipe()
+
+    /// Starts one of the package's executables, which lie beside the tests, or else a program on the search path.
+    package init(_ program: String, _ arguments: [String], environment: [String: String] = [:]) throws {
+        let bundle = Bundle(for: Child.self).bundleURL
+        let built = (bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle)
+            .appendingPathComponent(program).path
+        let output = Pipe()
+        process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
+        process.arguments = [FileManager.default.fileExists(atPath: built) ? built : program] + arguments
+        process.environment = ProcessInfo.processInfo.environment.merging(environment) { $1 }
+        (process.standardInput, process.standardOutput, process.standardError) = (input, output, output)
+        // Typing to a child that has died must be an error, not the end of the tests.
+        signal(SIGPIPE, SIG_IGN)
+        try process.run()
+        Thread.detachNewThread { [lines] in
+            var rest = Data()
+            while case let chunk = output.fileHandleForReading.availableData, !chunk.isEmpty {
+                let pieces = (rest + chunk).split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+                for piece in pieces.dropLast() { lines.put(String(decoding: piece, as: UTF8.self)) }
+                rest = Data(pieces[pieces.count - 1])
+            }
+            try? output.fileHandleForReading.close()
+            lines.end()
+        }
+    }
+
+    deinit {
+        if process.isRunning { Foundation.kill(process.processIdentifier, SIGKILL) }
+    }
+
+    package func type(_ text: String) throws {
+        try input.fileHandleForWriting.write(contentsOf: Data(text.utf8))
+    }
+
+    /// Ends its input, waits for it to exit, and returns its status and every whole line that it wrote.
+    @discardableResult
+    package func finish() throws -> (status: Int32, lines: [String]) {
+        try? input.fileHandleForWriting.close()
+        let all = try lines.untilEnd()
+        process.waitUntilExit()
+        return (process.terminationStatus, all)
+    }
+
+    /// `kill -9`. Returns every whole line that it wrote.
+    @discardableResult
+    package func kill() throws -> [String] {
+        Foundation.kill(process.processIdentifier, SIGKILL)
+        return try finish().lines
+    }
+}
