@@ -1,3 +1,5 @@
+#define _GNU_SOURCE
+
 #include "CSignalKitPrimitives.h"
 
 uint32_t signalkit_inspecting;
@@ -16,6 +18,7 @@ bool signalkit_is_main_thread(void) { return pthread_main_np() != 0; }
 
 #include <linux/futex.h>
 #include <stddef.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -42,5 +45,9 @@ void signalkit_wait_for_lock(uint32_t *word) {
 }
 
 void signalkit_wake_waiter(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0); }
+
+int signalkit_accept(int listener, void *address, uint32_t *length) {
+    return accept4(listener, (struct sockaddr *)address, length, SOCK_CLOEXEC | SOCK_NONBLOCK);
+}
 
 #endif

@@ -90,4 +90,11 @@ signalkit_thread_state *_Nonnull signalkit_current_thread(void);
 
 bool signalkit_is_main_thread(void);
 
+// MARK: - Sockets
+
+#if defined(__linux__)
+/// `accept4` with close-on-exec and non-blocking set, which Swift's Glibc module does not declare.
+int signalkit_accept(int listener, void *_Nonnull address, uint32_t *_Nonnull length);
+#endif
+
 #endif

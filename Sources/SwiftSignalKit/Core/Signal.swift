@@ -30,6 +30,18 @@ public final class Signal<T, E> {
         }
     }
 
+    /// A producer of values that must not be lost. `isOpen` turns false the moment that the subscription ends, whereas
+    /// a disposable cannot be told before the producer has returned it.
+    package static func checkingDemand(
+        _ generator: @escaping (Subscriber<T, E>, _ isOpen: @escaping () -> Bool) -> Disposable
+    ) -> Signal<T, E> {
+        Signal(
+            source: Source(StageLabel("Signal", role: .producer, isNumbered: true)) { sink in
+                let lifetime: Lifetime = sink.lifetime
+                Signal { subscriber in generator(subscriber) { lifetime.isOpen } }.source.body(sink)
+            })
+    }
+
     /// Subscribes. Events may arrive before this returns, and the callbacks never overlap.
     ///
     /// An error without a callback is dropped silently. `file` and `line` identify the subscription in the inspector.

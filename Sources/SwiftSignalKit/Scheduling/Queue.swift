@@ -96,7 +96,7 @@ public final class Queue {
     var backend: QueueBackend { substitute ?? real }
 
     /// The nanoseconds on this queue's clock.
-    var now: UInt64 { substitute?.now ?? real.now }
+    package var now: UInt64 { substitute?.now ?? real.now }
 
     /// This queue, bound to the clock that has taken it over, so that events from any thread go to that clock.
     @usableFromInline

@@ -1,0 +1,54 @@
+import Foundation
+
+/// Holds received bytes until a framing has made frames of them.
+struct FrameReader {
+    private static let smallCapacity: Int = 4 << 10
+    /// How far a busy stream makes the buffer grow. Only a large frame takes it further.
+    private static let streamingCapacity: Int = 256 << 10
+
+    private var storage: [UInt8] = []
+    /// The bytes of `storage` that have not been decoded.
+    private var unread: Range<Int> = 0..<0
+
+    /// Returns the next frame, or `nil` if it needs more bytes.
+    mutating func next(using framing: inout any Framing) throws(FramingError) -> Data? {
+        guard !unread.isEmpty else { return nil }
+        var input: ArraySlice<UInt8> = storage[unread]
+        defer { unread = unread.suffix(input.count) }
+        return try framing.decode(from: &input)
+    }
+
+    /// The error for a stream that ends here, once `next` has returned `nil`.
+    var truncation: FramingError? { unread.isEmpty ? nil : .truncated(bytes: unread.count) }
+
+    /// Lends `read` some free space, and keeps as many bytes as it says that it has put there, if any.
+    ///
+    /// Safe: the pointer is valid for the call, and `read` does not keep it.
+    mutating func fill<Failure>(_ read: (UnsafeMutableRawBufferPointer) throws(Failure) -> Int?) throws(Failure) -> Int?
+    {
+        makeRoom()
+        let end: Int = unread.upperBound
+        let count: Int? = try storage.withUnsafeMutableBufferPointer { bytes throws(Failure) in
+            try read(UnsafeMutableRawBufferPointer(rebasing: UnsafeMutableRawBufferPointer(bytes)[end...]))
+        }
+        unread = unread.lowerBound..<end + (count ?? 0)
+        return count
+    }
+
+    /// Gives back what an unusually large frame took.
+    mutating func trim() {
+        if unread.isEmpty, storage.count > 4 * Self.streamingCapacity { self = FrameReader() }
+    }
+
+    private mutating func makeRoom() {
+        let wasFilled: Bool = unread.upperBound == storage.count
+        if wasFilled, storage.count < Self.streamingCapacity || unread.count > storage.count / 2 {
+            storage.append(contentsOf: repeatElement(0, count: max(storage.count, Self.smallCapacity)))
+        }
+        guard unread.lowerBound > 0 else { return }
+        let kept: Range<Int> = unread
+        // Safe: both ranges lie within the storage, and `copyMemory` allows them to overlap.
+        storage.withUnsafeMutableBytes { $0.copyMemory(from: UnsafeRawBufferPointer(rebasing: $0[kept])) }
+        unread = 0..<kept.count
+    }
+}

@@ -1,0 +1,111 @@
+import Foundation
+import SwiftSignalKit
+
+/// A client that keeps a ``TCPLink`` to one of several endpoints, and makes a new one whenever it is lost.
+///
+/// It is not encrypted. It does nothing until ``connect()``, so subscribe first and miss nothing. Its events and those
+/// of its links arrive in order, on one private serial queue. Subscriptions keep it alive; freeing it closes it.
+public final class TCPConnection {
+    /// What a connection is doing.
+    public enum State: Equatable, Sendable, CustomStringConvertible {
+        /// Not started or closed; or, with an error, out of retries.
+        case disconnected(TCPError?)
+        /// Looking the endpoint up, or connecting to it.
+        case connecting(TCPEndpoint)
+        /// Linked. Each time, the link is a new one.
+        case connected(TCPLink)
+        /// Waiting for `delay` seconds, after losing the link or failing to reach any endpoint.
+        case waitingToRetry(delay: Double, after: TCPError)
+
+        /// A line for a log or a status bar.
+        public var description: String {
+            switch self {
+            case .disconnected(let error): error.map { "Disconnected. \($0)" } ?? "Disconnected."
+            case .connecting(let endpoint): "Connecting to \(endpoint)."
+            case .connected(let link): "Connected to \(link.peer)."
+            case .waitingToRetry(let delay, let error): "\(error) Retrying in \(String(format: "%.1f", delay)) s."
+            }
+        }
+
+        var link: TCPLink? {
+            if case .connected(let link) = self { link } else { nil }
+        }
+    }
+
+    let reconnector: Reconnector
+
+    /// Creates a connection that has not started.
+    ///
+    /// - Parameters:
+    ///   - endpoints: Tried in turn. Only when all have failed, or a link is lost, does it wait.
+    ///   - framing: Copied for each link.
+    ///   - backoff: The waits, and how many there may be in a row.
+    ///   - stableAfter: The seconds that a link must last for the waits to start from the shortest again. After a
+    ///     shorter link they go on growing, and the next endpoint is tried first.
+    ///   - options: The limits of each link.
+    public convenience init(
+        to endpoints: [TCPEndpoint], framing: some Framing,
+        backoff: RetryBackoff = RetryBackoff(initialDelay: 0.25, maxDelay: 15), stableAfter: Double = 5,
+        options: TCPOptions = TCPOptions()
+    ) {
+        self.init(
+            Reconnector(
+                endpoints: endpoints, framing: framing, backoff: backoff, stableAfter: stableAfter, options: options,
+                resolve: SocketAddress.resolve))
+    }
+
+    init(_ reconnector: Reconnector) {
+        self.reconnector = reconnector
+    }
+
+    deinit {
+        close()
+    }
+
+    /// The present state, then each new one. It never completes.
+    public var state: Signal<State, NoError> { reconnector.state.get().unnamed.retaining(self).named() }
+
+    /// The present link if there is one, then each new one. It never completes.
+    public var links: Signal<TCPLink, NoError> { state.unnamed.via(compactMap { $0.link }).named() }
+
+    /// The ``TCPLink/frames`` of one link after another, as their one subscriber. Why each ends shows in ``state``.
+    ///
+    /// It never completes, and fails only with ``TCPError/alreadySubscribed``.
+    public var frames: Signal<Data, TCPError> {
+        let framesOfLink: (TCPLink) -> Signal<Data, TCPError> = { link in
+            link.frames.via(`catch` { $0 == .alreadySubscribed ? .fail($0) : .complete() })
+        }
+        return links.unnamed.via(castError(TCPError.self)).via(mapToQueue(framesOfLink)).named()
+    }
+
+    /// Does ``TCPLink/send(_:)`` on the link that is there when subscribing, or fails with ``TCPError/notConnected``.
+    ///
+    /// A frame is never kept for a later link.
+    public func send(_ frame: Data) -> Signal<Never, TCPError> {
+        deferred { [self] in reconnector.state.value?.link?.send(frame) ?? .fail(.notConnected) }.named()
+    }
+
+    /// Starts connecting, also after ``close()``, and cuts short a wait to retry. Otherwise it does nothing.
+    public func connect() {
+        reconnector.queue.justDispatch(reconnector.connect)
+    }
+
+    /// Aborts the present link or attempt, and connects again without waiting.
+    public func reconnect() {
+        reconnector.queue.justDispatch(reconnector.reconnect)
+    }
+
+    /// Stops connecting, and does ``TCPLink/close()`` on the present link, which first writes what has been sent.
+    ///
+    /// - Returns: That link's ``TCPLink/closed``, or a signal that completes if there is none.
+    @discardableResult
+    public func close() -> Signal<Never, TCPError> {
+        let last: ValuePromise<TCPLink?> = ValuePromise()
+        reconnector.queue.justDispatch { [reconnector] in last.set(reconnector.close()) }
+        let link: Signal<TCPLink?, TCPError> = last.get().unnamed.via(take(1)).via(castError(TCPError.self))
+        return link.via(mapToSignal { $0?.closed ?? .complete() }).named()
+    }
+}
+
+// Safe: it is immutable, and reaches its state machine only on that one's queue or through a promise.
+extension TCPConnection: @unchecked Sendable {}

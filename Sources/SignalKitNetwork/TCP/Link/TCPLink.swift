@@ -1,0 +1,125 @@
+import Foundation
+import SwiftSignalKit
+
+/// One established TCP stream of frames, from a ``TCPConnection`` or a ``TCPListener``. It is not encrypted.
+///
+/// A link never reconnects, so what is sent on it goes to this peer or fails. Its events arrive on a private serial
+/// queue, where a callback that blocks holds up the whole link. Subscriptions keep a link alive; freeing it closes it.
+public final class TCPLink: Hashable {
+    let engine: LinkEngine
+
+    init(_ watched: WatchedSocket, peer: TCPEndpoint, role: FramingRole, framing: any Framing, options: TCPOptions) {
+        engine = LinkEngine(watched, peer: peer, role: role, framing: framing, options: options)
+        engine.wake()
+    }
+
+    deinit {
+        engine.stop(.closed)
+    }
+
+    /// The numeric address of the other end.
+    public var peer: TCPEndpoint { engine.peer }
+
+    /// Links are equal only to themselves.
+    public static func == (lhs: TCPLink, rhs: TCPLink) -> Bool { lhs === rhs }
+
+    /// Hashes the link's identity.
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(ObjectIdentifier(self))
+    }
+
+    // MARK: - Receiving
+
+    /// The incoming frames, for one subscriber at a time. They wait while there is none.
+    ///
+    /// It completes when either end closes the link, and fails when the link does, after the frames that came before.
+    /// Disposal leaves the link open, and the next subscriber carries on. Nothing is read while a callback runs, but
+    /// an operator that queues, such as `deliverOn`, has no limit: for work elsewhere, use ``receive(_:)``.
+    public var frames: Signal<Data, TCPError> {
+        Signal.checkingDemand { [self] subscriber, isOpen in
+            attach(
+                Receiver(isOpen: isOpen, deliver: { frame, _ in subscriber.putNext(frame) }, finish: subscriber.finish))
+        }.named()
+    }
+
+    /// Runs the signal that `handle` returns for each frame, one at a time, and passes on their values.
+    ///
+    /// The next frame waits until that signal completes, so a slow handler slows the peer down. A handler's error ends
+    /// the subscription and leaves the link open. In all else it is like ``frames``.
+    public func receive<T>(_ handle: @escaping (Data) -> Signal<T, TCPError>) -> Signal<T, TCPError> {
+        receive(mapError: { $0 }, handle)
+    }
+
+    /// Like ``receive(_:)``, for handlers with an error type of their own, to which `mapError` converts the link's.
+    public func receive<T, E>(
+        mapError: @escaping (TCPError) -> E, _ handle: @escaping (Data) -> Signal<T, E>
+    ) -> Signal<T, E> {
+        Signal.checkingDemand { [self, engine] subscriber, isOpen in
+            let handling: MetaDisposable = MetaDisposable()
+            let deliver: (Data, Receiver) -> Void = { frame, receiver in
+                receiver.isBusy = true
+                let resume: () -> Void = { engine.resume(receiver) }
+                handling.set(
+                    handle(frame).start(next: subscriber.putNext, error: subscriber.putError, completed: resume))
+            }
+            let attachment: Disposable = attach(
+                Receiver(isOpen: isOpen, deliver: deliver) { subscriber.finish(with: $0.map(mapError)) })
+            return ActionDisposable {
+                handling.dispose()
+                attachment.dispose()
+            }
+        }.named()
+    }
+
+    private func attach(_ receiver: Receiver) -> Disposable {
+        engine.attach(receiver)
+        return ActionDisposable { self.engine.wake() }
+    }
+
+    // MARK: - Sending
+
+    /// Sends `frame` once for each subscription, in the order of subscribing. Disposal does not take it back.
+    ///
+    /// It completes when the system has taken the whole frame, which does not mean that the peer has. If it fails, the
+    /// peer never gets the frame. A full buffer or a link that has ended fails it before `start` returns.
+    public func send(_ frame: Data) -> Signal<Never, TCPError> {
+        enqueue(frame).named()
+    }
+
+    /// Completes when the frames that were sent before subscribing have been written. It fails as a send does, except
+    /// for a full buffer, so it is the way to wait for room.
+    public func flush() -> Signal<Never, TCPError> {
+        enqueue(nil).named()
+    }
+
+    private func enqueue(_ frame: Data?) -> Signal<Never, TCPError> {
+        Signal { [self] subscriber in
+            engine.send(Outbox.Item(frame: frame, sender: subscriber))
+            return EmptyDisposable
+        }
+    }
+
+    // MARK: - Ending
+
+    /// Ends when the socket has been closed: it completes after an orderly close by either end, and fails otherwise.
+    ///
+    /// The peer's close counts only once the frames before it have been handled.
+    public var closed: Signal<Never, TCPError> { engine.closed.signal().unnamed.retaining(self).named() }
+
+    /// Stops delivering frames and refuses new sends, now. It then writes what has been sent, and closes the socket.
+    ///
+    /// - Returns: ``closed``, for those who want to wait.
+    @discardableResult
+    public func close() -> Signal<Never, TCPError> {
+        engine.stop(.closed)
+        return closed
+    }
+
+    /// Resets the link. Unwritten sends and the frames fail with ``TCPError/aborted``.
+    public func abort() {
+        engine.stop(.aborted)
+    }
+}
+
+// Safe: it is immutable, and uses only the parts of its engine that are made for any thread.
+extension TCPLink: @unchecked Sendable {}

@@ -1,0 +1,34 @@
+import SwiftSignalKit
+
+/// The limits of a link. Times are seconds: negative or NaN counts as 0, and infinity never ends.
+public struct TCPOptions: Sendable {
+    /// How many bytes of unwritten frames make a send fail. Each frame counts 256 more than its size.
+    ///
+    /// A frame is accepted while less than this is waiting, or nothing is, so one large frame always fits.
+    public var sendBufferLimit: Int
+    /// How long a look-up may take, and then the attempt to connect to each address.
+    public var connectTimeout: Double
+    /// How long the peer's machine may fail to answer, or to take any of what is being sent, before the link fails.
+    ///
+    /// The system keeps this time, with keep-alive probes. It counts as at least 2 seconds and at most 9 hours.
+    public var deadPeerTimeout: Double
+    /// How long the link may wait for bytes without getting any. Time that the app is behind does not count.
+    public var idleTimeout: Double
+    /// How long closing may take to write what was sent and to see the peer close too.
+    public var closeTimeout: Double
+    /// The queue that keeps all times but ``deadPeerTimeout``. Tests pass one from a virtual clock.
+    public var clock: Queue
+
+    /// Creates options.
+    public init(
+        sendBufferLimit: Int = 4 << 20, connectTimeout: Double = 10, deadPeerTimeout: Double = 60,
+        idleTimeout: Double = .infinity, closeTimeout: Double = 10, clock: Queue = .concurrentDefaultQueue()
+    ) {
+        self.sendBufferLimit = sendBufferLimit
+        self.connectTimeout = connectTimeout
+        self.deadPeerTimeout = deadPeerTimeout
+        self.idleTimeout = idleTimeout
+        self.closeTimeout = closeTimeout
+        self.clock = clock
+    }
+}
