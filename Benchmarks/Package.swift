@@ -10,7 +10,9 @@ let package: Package = Package(
     targets: [
         .executableTarget(
             name: "benchmarks",
-            dependencies: ["SwiftSignalKit", "SignalKitInspector"].map { .product(name: $0, package: "SSignalKit") })
+            dependencies: ["SwiftSignalKit", "SignalKitInspector", "SignalKitStorage"].map {
+                .product(name: $0, package: "SSignalKit")
+            })
     ],
     swiftLanguageModes: [.v6]
 )

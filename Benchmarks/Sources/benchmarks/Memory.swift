@@ -43,7 +43,7 @@ func reportOverload() {
             + "\(delivered.value) delivered, \(dropped.value) dropped")
 }
 
-private func residentBytes() -> Int {
+func residentBytes() -> Int {
     #if canImport(Darwin)
     var statistics: malloc_statistics_t = malloc_statistics_t()
     malloc_zone_statistics(nil, &statistics)

@@ -4,7 +4,7 @@ let workloads: [Workload] = [
     .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
     .merging, .zipping, .scanning, .sharing, .debouncing,
 ]
-let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling", "inspector"]
+let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling", "storage", "search", "inspector"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
 let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
 
@@ -39,6 +39,8 @@ for workload in workloads where selected.contains(workload.name) {
     }
 }
 if selected.contains("scaling") { reportScaling() }
+if selected.contains("storage") { try reportStorage() }
+if selected.contains("search") { try reportSearch() }
 if selected.contains("inspector") {
     try reportInspector(workloads: [.chain, .churn, .fanout, .combine, .switching, .hop, .screen])
 }
