@@ -1,0 +1,42 @@
+import Foundation
+
+/// Why a log folder could not be used.
+public struct LogError: Error, Equatable, Sendable, CustomStringConvertible {
+    /// The system's reason, such as `.ENOSPC` for a full disk. A bad argument is `.EINVAL`.
+    public let code: POSIXErrorCode
+    /// What failed, on which path, and why.
+    public let description: String
+
+    var isOutOfSpace: Bool { [.ENOSPC, .EDQUOT, .EFBIG].contains(code) }
+
+    init(invalid description: String) {
+        code = .EINVAL
+        self.description = description
+    }
+
+    /// `action` completes "Cannot …".
+    init(errno number: Int32, _ action: String) {
+        code = POSIXErrorCode(rawValue: number) ?? .EIO
+        description = "Cannot \(action): \(String(cString: strerror(number)))"
+    }
+
+    /// Passes a `LogError` on, and finds the system's reason in an error of Foundation.
+    init(_ error: any Error, _ action: String) {
+        let reason: NSError? = ((error as NSError).userInfo[NSUnderlyingErrorKey] as? any Error).map { $0 as NSError }
+        let number: Int32 = reason.flatMap { $0.domain == NSPOSIXErrorDomain ? Int32(exactly: $0.code) : nil } ?? EIO
+        self = error as? LogError ?? LogError(errno: number, action)
+    }
+}
+
+/// Makes a system call, again if a signal interrupts it, and throws if it fails with any error but `harmless`.
+@discardableResult
+func attempt<Result: SignedInteger>(
+    _ action: @autoclosure () -> String, ignoring harmless: Int32? = nil, _ call: () -> Result
+) throws -> Result {
+    while true {
+        let result: Result = call()
+        let number: Int32 = errno
+        if result >= 0 || number == harmless { return result }
+        if number != EINTR { throw LogError(errno: number, action()) }
+    }
+}

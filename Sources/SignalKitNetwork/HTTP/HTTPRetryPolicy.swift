@@ -1,0 +1,46 @@
+import Foundation
+import SwiftSignalKit
+
+/// Which failed requests are sent again, and when.
+public struct HTTPRetryPolicy: Sendable {
+    /// Sends each request once.
+    public static let never: HTTPRetryPolicy = HTTPRetryPolicy(backoff: RetryBackoff(maxRetries: 0))
+
+    /// The waits, and the number of retries. A reply's `Retry-After` can make a wait longer, but never shorter.
+    public var backoff: RetryBackoff
+    /// The longest `Retry-After` to wait for, in seconds. A reply that asks for more fails the request at once.
+    public var maxRetryAfter: Double
+    /// Decides whether a failure is retried.
+    public var shouldRetry: @Sendable (HTTPRequest, HTTPError) -> Bool
+
+    /// Creates a policy. By default it retries an idempotent request three times, after transient failures.
+    public init(
+        backoff: RetryBackoff = RetryBackoff(initialDelay: 0.5, maxRetries: 3), maxRetryAfter: Double = 60,
+        shouldRetry: @escaping @Sendable (HTTPRequest, HTTPError) -> Bool = { $0.isIdempotent && $1.isTransient }
+    ) {
+        self.backoff = backoff
+        self.maxRetryAfter = maxRetryAfter
+        self.shouldRetry = shouldRetry
+    }
+
+    /// Runs `attempt` until it succeeds or the policy gives up.
+    func run<T>(_ attempt: Signal<T, HTTPError>, of request: HTTPRequest, queue: Queue) -> Signal<T, HTTPError> {
+        attempt.via(
+            retry(when: { (error: HTTPError, failures: Int) -> Signal<Void, HTTPError> in
+                guard let seconds: Double = wait(after: error, of: request, failures: failures) else {
+                    LogBridge.log("HTTP", "\(request) failed on attempt \(failures). \(error)", level: .warning)
+                    return .fail(error).unnamed
+                }
+                LogBridge.log("HTTP", "\(request) will be retried in \(String(format: "%.2f", seconds)) s. \(error)")
+                return Signal.single(()).unnamed.via(delay(seconds, queue: queue))
+            }))
+    }
+
+    private func wait(after error: HTTPError, of request: HTTPRequest, failures: Int) -> Double? {
+        guard failures <= backoff.maxRetries ?? .max, shouldRetry(request, error) else { return nil }
+        let usual: Double = backoff.delay(beforeRetry: failures)
+        guard case .status(let response) = error, let asked: Double = response.retryAfter(now: Date()), asked > 0
+        else { return usual }
+        return asked <= maxRetryAfter ? max(asked, usual) : nil
+    }
+}
