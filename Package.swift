@@ -16,6 +16,8 @@ let package: Package = Package(
         .library(name: "SignalKitTesting", targets: ["SignalKitTesting"]),
         .library(name: "SignalKitInspector", targets: ["SignalKitInspector"]),
         .library(name: "SignalKitStorage", targets: ["SignalKitStorage"]),
+        .library(name: "SignalKitLogging", targets: ["SignalKitLogging"]),
+        .library(name: "SignalKitNetwork", targets: ["SignalKitNetwork"]),
         .executable(name: "username-demo", targets: ["UsernameDemo"]),
     ],
     traits: [
@@ -28,6 +30,8 @@ let package: Package = Package(
         .target(name: "SwiftSignalKit", dependencies: ["CSignalKitPrimitives"]),
         .target(name: "SignalKitTesting", dependencies: ["SwiftSignalKit"]),
         .target(name: "SignalKitInspector", dependencies: ["SwiftSignalKit"], resources: reportPage),
+        .target(name: "SignalKitLogging", dependencies: ["SwiftSignalKit", "CSignalKitPrimitives"]),
+        .target(name: "SignalKitNetwork", dependencies: ["SwiftSignalKit", "CSignalKitPrimitives"]),
         .systemLibrary(name: "CSQLite"),
         .systemLibrary(name: "CSQLCipher", pkgConfig: "sqlcipher"),
         .target(
@@ -47,9 +51,17 @@ let package: Package = Package(
         .testTarget(
             name: "SignalKitStorageTests",
             dependencies: ["SignalKitStorage", "SignalKitTesting", "TestSupport", "StorageChild"]),
+        .executableTarget(
+            name: "LoggingChild", dependencies: ["SignalKitLogging"], path: "Tests/Children/LoggingChild"),
+        .testTarget(name: "SignalKitLoggingTests", dependencies: ["SignalKitLogging", "TestSupport", "LoggingChild"]),
+        .testTarget(
+            name: "SignalKitNetworkTests", dependencies: ["SignalKitNetwork", "SignalKitTesting", "TestSupport"]),
         .testTarget(
             name: "GuideTests",
-            dependencies: ["SignalKitTesting", "SignalKitInspector", "SignalKitStorage", "TestSupport"]),
+            dependencies: [
+                "SignalKitTesting", "SignalKitInspector", "SignalKitStorage", "SignalKitLogging", "SignalKitNetwork",
+                "TestSupport",
+            ]),
         .testTarget(name: "UsernameDemoTests", dependencies: ["UsernameDemo", "SignalKitTesting"]),
     ],
     swiftLanguageModes: [.v6]

@@ -75,7 +75,9 @@ struct StorageGuide {
     }
 
     @Test func searching() throws {
-        try database.writeAndWait { try $0.execute("INSERT INTO notes (text) VALUES ('Hẹn gặp ở Đà Nẵng'), ('Hà Nội')") }
+        try database.writeAndWait {
+            try $0.execute("INSERT INTO notes (text) VALUES ('Hẹn gặp ở Đà Nẵng'), ('Hà Nội')")
+        }
 
         let hits = database.observe { db in try noteSearch.search("da nang", in: db) }
         let lines =

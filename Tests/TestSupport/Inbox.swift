@@ -18,11 +18,11 @@ package final class Inbox<Value>: @unchecked Sendable {
 
     package init() {}
 
-    package convenience init(_ signal: Signal<Value, some Error>) {
+    package convenience init<E>(_ signal: Signal<Value, E>) {
         self.init()
         subscription.set(
             signal.start(
-                next: { [weak self] in self?.put($0) }, error: { [weak self] in self?.end($0) },
+                next: { [weak self] in self?.put($0) }, error: { [weak self] in self?.end($0 as? any Error) },
                 completed: { [weak self] in self?.end() }))
     }
 

@@ -21,7 +21,8 @@ final class HTTPPartialFile {
         }
         let path: String = target.deletingLastPathComponent().appendingPathComponent(".\(UUID()).partial").path
         // The new file is no more readable than the one that it replaces.
-        let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0o777 : 0o666)
+        let descriptor: Int32 = open(
+            path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0o777 : 0o666)
         guard descriptor >= 0 else { throw Self.lastError }
         destination = target.path
         self.path = path

@@ -18,7 +18,9 @@ extension HTTPResponse {
         formatter.timeZone = TimeZone(secondsFromGMT: 0)
         formatter.twoDigitStartDate = Date(timeIntervalSinceNow: -50 * 365 * 86_400)
         let words: String = text.split(separator: " ").joined(separator: " ")
-        for format: String in ["EEE, d MMM yyyy HH:mm:ss 'GMT'", "EEEE, d-MMM-yy HH:mm:ss 'GMT'", "EEE MMM d HH:mm:ss yyyy"] {
+        for format: String in [
+            "EEE, d MMM yyyy HH:mm:ss 'GMT'", "EEEE, d-MMM-yy HH:mm:ss 'GMT'", "EEE MMM d HH:mm:ss yyyy",
+        ] {
             formatter.dateFormat = format
             if let date: Date = formatter.date(from: words) { return date }
         }

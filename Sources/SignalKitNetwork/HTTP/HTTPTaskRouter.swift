@@ -78,7 +78,8 @@ final class HTTPTaskRouter: NSObject, URLSessionDataDelegate, Sendable {
         completionHandler(nil)
         // This one callback comes on the thread that reads the sockets.
         session.delegateQueue.addOperation { [self] in
-            listener(of: task)?.putError(.transport(.networkConnectionLost, reason: "The server closed the connection."))
+            listener(of: task)?.putError(
+                .transport(.networkConnectionLost, reason: "The server closed the connection."))
         }
     }
     #endif

@@ -6,7 +6,9 @@ import Testing
 @testable import SignalKitNetwork
 
 struct HTTPBadReplyTests {
-    @Test(arguments: ["Content-Length: 10\r\n\r\nhello", "Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n"], [false, true])
+    @Test(
+        arguments: ["Content-Length: 10\r\n\r\nhello", "Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n"],
+        [false, true])
     func truncatedBodyIsAnError(rest: String, byReset: Bool) async throws {
         let server = HTTPTestServer { _, connection in
             connection.send("HTTP/1.1 200 OK\r\n" + rest)

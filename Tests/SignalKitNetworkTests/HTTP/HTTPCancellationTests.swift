@@ -45,7 +45,9 @@ struct HTTPCancellationTests {
             default: connection.reply(body: "whole")
             }
             if index % 4 == 1 { dispose.perform() }
-            if index % 4 > 1 { DispatchQueue.global().asyncAfter(deadline: .now() + .random(in: 0...0.003), execute: dispose) }
+            if index % 4 > 1 {
+                DispatchQueue.global().asyncAfter(deadline: .now() + .random(in: 0...0.003), execute: dispose)
+            }
         }
         defer { server.stop() }
         let (client, folder) = (HTTPClient.once(), try HTTPTestFolder(holding: "whole"))
@@ -54,7 +56,8 @@ struct HTTPCancellationTests {
             let request = server.get("/\(index)")
             let texts =
                 kind == "download"
-                ? client.download(request, to: folder.file) |> compactMap { if case .finished = $0 { "whole" } else { nil } }
+                ? client.download(request, to: folder.file)
+                    |> compactMap { if case .finished = $0 { "whole" } else { nil } }
                 : client.data(request) |> map { $0.text }
             return Signal { subscriber in
                 let note = { (text: String) in _ = seen.modify { $0.merging([index: [text]], uniquingKeysWith: +) } }
@@ -66,7 +69,9 @@ struct HTTPCancellationTests {
 
         try await withThrowingTaskGroup(of: Void.self) { group in
             for lane in 0..<4 {
-                group.addTask { for race in races[lane * 250..<(lane + 1) * 250] { try await race.waitForCompletion() } }
+                group.addTask {
+                    for race in races[lane * 250..<(lane + 1) * 250] { try await race.waitForCompletion() }
+                }
             }
             try await group.waitForAll()
         }

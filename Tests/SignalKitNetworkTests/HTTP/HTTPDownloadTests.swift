@@ -13,7 +13,8 @@ struct HTTPDownloadTests {
         let folder = try HTTPTestFolder(holding: "old")
         try FileManager.default.setAttributes([.posixPermissions: 0o600], ofItemAtPath: folder.file.path)
 
-        let events = try await (HTTPClient(sizeLimit: 1).download(server.get(), to: folder.file) |> collect).firstValue()
+        let events = try await (HTTPClient(sizeLimit: 1).download(server.get(), to: folder.file) |> collect)
+            .firstValue()
 
         let total = Int64(body.utf8.count)
         let counts = events.compactMap { if case .progress(let count, total) = $0 { count } else { nil } }

@@ -17,7 +17,8 @@ struct HTTPJSONTests {
         let decoder = JSONDecoder()
         decoder.keyDecodingStrategy = .convertFromSnakeCase
         for headers in [[:], ["ACCEPT": "text/json"]] {
-            let signal = HTTPClient.once().json(User.self, from: HTTPRequest(server.url(), headers: headers), decoder: decoder)
+            let signal = HTTPClient.once().json(
+                User.self, from: HTTPRequest(server.url(), headers: headers), decoder: decoder)
             #expect(try await signal.firstValue() == User(fullName: "Ada"))
         }
         #expect(server.requests.map { $0.headers["accept"] } == ["application/json", "text/json"])

@@ -49,7 +49,8 @@ struct HTTPRetryTests {
     }
 
     @Test func dateCountsFromTheLocalClockIfTheReplyHasNone() {
-        let response = HTTPResponse(url: Self.url, status: 429, headers: ["Retry-After": "Thu, 01 Jan 1970 00:01:00 GMT"])
+        let response = HTTPResponse(
+            url: Self.url, status: 429, headers: ["Retry-After": "Thu, 01 Jan 1970 00:01:00 GMT"])
         #expect(response.retryAfter(now: Date(timeIntervalSince1970: 15)) == 45)
     }
 
@@ -70,7 +71,8 @@ struct HTTPRetryTests {
     func onlyIdempotentRequestsAndTransientFailuresAreRetried(method: String, status: Int, count: Int) async throws {
         let server = HTTPTestServer { $1.reply(status) }
         defer { server.stop() }
-        #expect(try await HTTPClient.eager.data(HTTPRequest(server.url(), method: method)).httpFailure() == .status(status))
+        #expect(
+            try await HTTPClient.eager.data(HTTPRequest(server.url(), method: method)).httpFailure() == .status(status))
         #expect(server.requests.count == count)
     }
 

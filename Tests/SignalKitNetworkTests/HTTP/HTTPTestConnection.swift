@@ -70,7 +70,8 @@ final class HTTPTestConnection: Sendable {
         let lines = String(decoding: input[..<end.lowerBound], as: UTF8.self).components(separatedBy: "\r\n")
         let start = lines[0].components(separatedBy: " ")
         var request = HTTPTestRequest(method: start[0], path: start[1], headers: [:], turn: turns.modify { $0 + 1 } - 1)
-        for field in lines.dropFirst().map({ $0.split(separator: ":", maxSplits: 1, omittingEmptySubsequences: false) }) {
+        for field in lines.dropFirst().map({ $0.split(separator: ":", maxSplits: 1, omittingEmptySubsequences: false) })
+        {
             request.headers[field[0].lowercased()] = field[1].trimmingCharacters(in: .whitespaces)
         }
         request.body = Data(input[end.upperBound...])

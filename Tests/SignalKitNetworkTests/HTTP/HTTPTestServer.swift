@@ -45,7 +45,9 @@ final class HTTPTestServer: Sendable {
         Thread.detachNewThread { [self] in
             while !isStopped.with({ $0 }) {
                 var waiting = pollfd(fd: listener, events: Int16(POLLIN), revents: 0)
-                guard poll(&waiting, 1, 100) > 0, case let socket = accept(listener, nil, nil), socket >= 0 else { continue }
+                guard poll(&waiting, 1, 100) > 0, case let socket = accept(listener, nil, nil), socket >= 0 else {
+                    continue
+                }
                 let connection = HTTPTestConnection(socket)
                 _ = connections.modify { $0 + [connection] }
                 Thread.detachNewThread { [self] in serve(connection, script) }

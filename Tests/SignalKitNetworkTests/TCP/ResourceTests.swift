@@ -1,0 +1,95 @@
+import Foundation
+import SignalKitNetwork
+import SwiftSignalKit
+import TestSupport
+import XCTest
+
+/// Tests of what belongs to the whole process: descriptors and signals.
+final class ResourceTests: XCTestCase {
+    private func sockets() throws -> Set<String> {
+        Set(
+            try FileManager.default.contentsOfDirectory(atPath: "/dev/fd").compactMap {
+                try? FileManager.default.destinationOfSymbolicLink(atPath: "/dev/fd/\($0)")
+            }.filter { $0.hasPrefix("socket:") })
+    }
+
+    /// A freed object closes its socket on its own queue, and nothing is left to say when.
+    private func expectNoNewSockets(since before: Set<String>) throws {
+        let deadline = Date(timeIntervalSinceNow: 60)
+        while try !sockets().isSubset(of: before), Date() < deadline { sched_yield() }
+        XCTAssertEqual(try sockets().subtracting(before), [])
+    }
+
+    func testAThousandEndingsRaceConnectingAndSendingAndLeakNothing() throws {
+        let before = try sockets()
+        try race()
+        try expectNoNewSockets(since: before)
+    }
+
+    private func race() throws {
+        let listener = try TCPListener(framing: LineFraming())
+        let serving = listener.links.start(next: { $0.receive($0.send).start() })
+        defer { serving.dispose() }
+        for round in 0..<1000 {
+            let connection = TCPConnection(to: [listener.endpoint], framing: LineFraming())
+            let echoes = connection.frames.start()
+            defer { echoes.dispose() }
+            connection.connect()
+            // A quarter end while they connect.
+            guard round % 4 > 0 else { continue }
+            let link = try Inbox(connection.links).next()
+            let sent = Inbox(link.send(Data(count: 100)))
+            if round % 4 == 1 { link.abort() }
+            if round % 4 == 2 { connection.close() }
+            XCTAssert([nil, .aborted].contains(try sent.ending()))
+        }
+    }
+
+    func testRefusedAttemptsAndUnwantedLinksLeakNothing() throws {
+        let refusing = HTTPTestServer(nil)
+        let before = try sockets()
+        func attempt(_ endpoint: TCPEndpoint) throws {
+            let backoff = RetryBackoff(initialDelay: 0, maxRetries: 50)
+            let connection = TCPConnection(to: [endpoint], framing: LineFraming(), backoff: backoff)
+            connection.connect()
+            try Inbox(connection.state).next { if case .disconnected(.some) = $0 { true } else { false } }
+        }
+        try attempt(TCPEndpoint(port: refusing.port))
+        do {
+            let listener = try TCPListener(framing: LineFraming())
+            let dropping = listener.links.start()
+            defer { dropping.dispose() }
+            XCTAssertEqual(try sockets().subtracting(before).count, 1)
+            try attempt(listener.endpoint)
+        }
+        try expectNoNewSockets(since: before)
+    }
+
+    func testWritingToAPeerThatHasGoneRaisesNoSignal() throws {
+        let previous = signal(SIGPIPE, SIG_DFL)
+        defer { signal(SIGPIPE, previous) }
+        let listener = try TCPListener(framing: LineFraming(), options: TCPOptions(closeTimeout: 0))
+        let connection = TCPConnection(to: [listener.endpoint], framing: LineFraming())
+        connection.connect()
+        // The unread frame keeps the client from seeing the close, so only a write can find it.
+        let server = try Inbox(listener.links).next()
+        let client = try Inbox(connection.links).next()
+        server.say("unread")
+        XCTAssertNil(try server.close().ending())
+        var error: TCPError?
+        while error == nil { error = try client.send(Data([1])).ending() }
+        XCTAssertEqual(error, .system(operation: "send", code: EPIPE))
+    }
+
+    func testAChildProcessInheritsNoSocket() throws {
+        let before = try sockets()
+        let pair = try LinkPair()
+        let new = try sockets().subtracting(before)
+        let descriptors = (0..<1024).filter {
+            new.contains((try? FileManager.default.destinationOfSymbolicLink(atPath: "/dev/fd/\($0)")) ?? "")
+        }
+        XCTAssertGreaterThanOrEqual(descriptors.count, 2)
+        XCTAssertEqual(descriptors.filter { fcntl(Int32($0), F_GETFD) == 0 }, [])
+        withExtendedLifetime(pair) {}
+    }
+}
