@@ -43,7 +43,7 @@ struct FrameReader {
     private mutating func makeRoom() {
         let wasFilled: Bool = unread.upperBound == storage.count
         if wasFilled, storage.count < Self.streamingCapacity || unread.count > storage.count / 2 {
-            storage.append(contentsOf: repeatElement(0, count: max(storage.count, Self.smallCapacity)))
+            storage += [UInt8](repeating: 0, count: max(storage.count, Self.smallCapacity))
         }
         guard unread.lowerBound > 0 else { return }
         let kept: Range<Int> = unread

@@ -12,10 +12,11 @@ extension HTTPError {
 
     private static func place(_ path: [any CodingKey]) -> String {
         path.reduce("$") { text, key in
-            // An enum's keys come from the program. A dictionary's come from the body, numeric ones too.
-            if Mirror(reflecting: key).displayStyle == .enum { return "\(text).\(key.stringValue)" }
-            guard let index: Int = key.intValue, key.stringValue == "Index \(index)" else { return "\(text).*" }
-            return "\(text)[\(index)]"
+            if let index: Int = key.intValue, key.stringValue == "Index \(index)" { return "\(text)[\(index)]" }
+            // The keys of the program's own enums are safe to show. A dictionary's come from the body.
+            let isDeclared: Bool =
+                Mirror(reflecting: key).displayStyle == .enum && !String(reflecting: type(of: key)).hasPrefix("Foundation")
+            return "\(text).\(isDeclared ? key.stringValue : "*")"
         }
     }
 }
