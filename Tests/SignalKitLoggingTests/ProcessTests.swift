@@ -71,7 +71,8 @@ final class LoggingProcessTests: XCTestCase {
             let report = try XCTUnwrap(reports.first)
             let frames = try XCTUnwrap(report.threads.first(where: \.crashed)).frames
             // The backtracer cannot climb out of a C library that has no frame pointers.
-            let isOurs = { (frame: CrashReport.Frame) in frame.symbol?.contains(function!) == true && frame.line != nil }
+            let isOurs = { (frame: CrashReport.Frame) in frame.symbol?.contains(function!) == true && frame.line != nil
+            }
             XCTAssert(function == nil ? report.reason == "Aborted" : frames.contains(where: isOurs), "\(report)")
             XCTAssertEqual(report.lastLines.map { LogEntry(line: $0)?.message }, numbered(150).suffix(100).map { $0 })
             XCTAssertEqual(try folder.messages("T"), numbered(150))

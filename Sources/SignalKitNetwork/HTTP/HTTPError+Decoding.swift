@@ -15,7 +15,8 @@ extension HTTPError {
             if let index: Int = key.intValue, key.stringValue == "Index \(index)" { return "\(text)[\(index)]" }
             // The keys of the program's own enums are safe to show. A dictionary's come from the body.
             let isDeclared: Bool =
-                Mirror(reflecting: key).displayStyle == .enum && !String(reflecting: type(of: key)).hasPrefix("Foundation")
+                Mirror(reflecting: key).displayStyle == .enum
+                && !String(reflecting: type(of: key)).hasPrefix("Foundation")
             return "\(text).\(isDeclared ? key.stringValue : "*")"
         }
     }

@@ -60,7 +60,8 @@ final class ConnectionTests: XCTestCase {
 
     func testTheDefaultWaitsAreJittered() throws {
         let delays = try (0..<5).map { _ in
-            let connection = TCPConnection(to: [dead], framing: LineFraming(), options: TCPOptions(clock: clock.queue()))
+            let connection = TCPConnection(
+                to: [dead], framing: LineFraming(), options: TCPOptions(clock: clock.queue()))
             connection.connect()
             return try pass(Inbox(connection.state |> filter { $0 != .disconnected(nil) }))
         }
@@ -80,6 +81,20 @@ final class ConnectionTests: XCTestCase {
             return try pass(states)
         }
         XCTAssertEqual(delays, [1, 2, 4, 1, 2])
+    }
+
+    func testAResetJustAfterConnectingIsAlwaysNoticed() throws {
+        let listener = try TCPListener(framing: LineFraming())
+        let resetting = listener.links.start(next: { $0.abort() })
+        defer { resetting.dispose() }
+        let backoff = RetryBackoff(initialDelay: 0, maxRetries: 300)
+        let connections = (0..<8).map { _ in
+            TCPConnection(to: [listener.endpoint], framing: LineFraming(), backoff: backoff)
+        }
+        for connection in connections { connection.connect() }
+        for connection in connections {
+            try Inbox(connection.state).next { if case .disconnected(.some) = $0 { true } else { false } }
+        }
     }
 
     func testALookUpThatHangsTimesOut() throws {

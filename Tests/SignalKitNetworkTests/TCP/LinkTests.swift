@@ -62,7 +62,8 @@ final class LinkTests: XCTestCase {
         gate.set(true)
         XCTAssertNil(try last.ending())
         XCTAssertNil(
-            try (pair.client.flush() |> then(pair.client.send(Data([1]))) |> then(deferred(pair.client.close))).ending())
+            try (pair.client.flush() |> then(pair.client.send(Data([1]))) |> then(deferred(pair.client.close))).ending()
+        )
         XCTAssertEqual(try received.untilEnd().count, handled.all.count)
         XCTAssertEqual(handled.all, Array(repeating: 1 << 20, count: handled.all.count - 1) + [1])
     }

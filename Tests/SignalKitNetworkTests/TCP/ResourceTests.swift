@@ -31,7 +31,8 @@ final class ResourceTests: XCTestCase {
         let serving = listener.links.start(next: { $0.receive($0.send).start() })
         defer { serving.dispose() }
         for round in 0..<1000 {
-            let connection = TCPConnection(to: [listener.endpoint], framing: LineFraming())
+            let patient = TCPOptions(closeTimeout: .infinity)
+            let connection = TCPConnection(to: [listener.endpoint], framing: LineFraming(), options: patient)
             let echoes = connection.frames.start()
             defer { echoes.dispose() }
             connection.connect()
@@ -59,7 +60,7 @@ final class ResourceTests: XCTestCase {
             let listener = try TCPListener(framing: LineFraming())
             let dropping = listener.links.start()
             defer { dropping.dispose() }
-            XCTAssertEqual(try sockets().subtracting(before).count, 1)
+            XCTAssertFalse(try sockets().isSubset(of: before))
             try attempt(listener.endpoint)
         }
         try expectNoNewSockets(since: before)

@@ -15,13 +15,18 @@ final class WatchedSocket {
         let source: DispatchSourceProtocol
         private var waiter: (() -> Void)?
 
-        init(_ source: DispatchSourceProtocol) {
+        /// On Linux, a socket's second source stays silent if the first one has seen a hang-up just before it is
+        /// registered. Its first waiter is therefore called at that point, to look for itself.
+        init(_ source: DispatchSourceProtocol, isSecond: Bool) {
             self.source = source
-            source.setEventHandler { [self] in
-                guard let ready = waiter.take() else { return }
-                self.source.suspend()
-                ready()
-            }
+            source.setEventHandler(handler: fire)
+            if isSecond { source.setRegistrationHandler(handler: fire) }
+        }
+
+        private func fire() {
+            guard let ready = waiter.take() else { return }
+            source.suspend()
+            ready()
         }
 
         func wait(_ ready: @escaping () -> Void) {
@@ -41,16 +46,23 @@ final class WatchedSocket {
         self.queue = queue
     }
 
-    /// Calls `ready` once, in place of whoever was waiting.
+    /// Calls `ready` once, in place of whoever was waiting. Except for a socket's first wait, that may be too early.
     func whenReadable(_ ready: @escaping () -> Void) {
-        reading = reading ?? Watch(DispatchSource.makeReadSource(fileDescriptor: socket.descriptor, queue: queue.queue))
+        reading =
+            reading
+            ?? Watch(
+                DispatchSource.makeReadSource(fileDescriptor: socket.descriptor, queue: queue.queue),
+                isSecond: writing != nil)
         reading?.wait(ready)
     }
 
-    /// Calls `ready` once, in place of whoever was waiting.
+    /// As `whenReadable`.
     func whenWritable(_ ready: @escaping () -> Void) {
         writing =
-            writing ?? Watch(DispatchSource.makeWriteSource(fileDescriptor: socket.descriptor, queue: queue.queue))
+            writing
+            ?? Watch(
+                DispatchSource.makeWriteSource(fileDescriptor: socket.descriptor, queue: queue.queue),
+                isSecond: reading != nil)
         writing?.wait(ready)
     }
 
