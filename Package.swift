@@ -19,6 +19,7 @@ let package: Package = Package(
         .library(name: "SignalKitLogging", targets: ["SignalKitLogging"]),
         .library(name: "SignalKitNetwork", targets: ["SignalKitNetwork"]),
         .executable(name: "username-demo", targets: ["UsernameDemo"]),
+        .executable(name: "chat-demo", targets: ["ChatDemo"]),
     ],
     traits: [
         .trait(
@@ -39,8 +40,14 @@ let package: Package = Package(
             dependencies: [
                 "SwiftSignalKit", "CSQLite", .target(name: "CSQLCipher", condition: .when(traits: ["SQLCipher"])),
             ]),
+        .target(name: "DemoTerminal", dependencies: ["SwiftSignalKit"], path: "Examples/DemoTerminal"),
         .executableTarget(
-            name: "UsernameDemo", dependencies: ["SwiftSignalKit", "SignalKitInspector"], path: "Examples/UsernameDemo"),
+            name: "ChatDemo",
+            dependencies: [
+                "DemoTerminal", "SignalKitInspector", "SignalKitLogging", "SignalKitNetwork", "SignalKitStorage",
+            ], path: "Examples/ChatDemo"),
+        .executableTarget(
+            name: "UsernameDemo", dependencies: ["DemoTerminal", "SignalKitInspector"], path: "Examples/UsernameDemo"),
         .testTarget(
             name: "SwiftSignalKitTests", dependencies: ["SwiftSignalKit", "SignalKitTesting", "SignalKitInspector"]),
         .testTarget(name: "SignalKitTestingTests", dependencies: ["SignalKitTesting"]),
@@ -62,6 +69,7 @@ let package: Package = Package(
                 "SignalKitTesting", "SignalKitInspector", "SignalKitStorage", "SignalKitLogging", "SignalKitNetwork",
                 "TestSupport",
             ]),
+        .testTarget(name: "ChatDemoTests", dependencies: ["ChatDemo", "TestSupport"]),
         .testTarget(name: "UsernameDemoTests", dependencies: ["UsernameDemo", "SignalKitTesting"]),
     ],
     swiftLanguageModes: [.v6]

@@ -8,11 +8,14 @@ let package: Package = Package(
     platforms: [.macOS(.v13)],
     dependencies: [.package(name: "SSignalKit", path: "..")],
     targets: [
+        .target(name: "CAllocations"),
         .executableTarget(
             name: "benchmarks",
-            dependencies: ["SwiftSignalKit", "SignalKitInspector", "SignalKitStorage"].map {
-                .product(name: $0, package: "SSignalKit")
-            })
+            dependencies: ["CAllocations"]
+                + ["SwiftSignalKit", "SignalKitInspector", "SignalKitLogging", "SignalKitNetwork", "SignalKitStorage"]
+                .map {
+                    .product(name: $0, package: "SSignalKit")
+                }),
     ],
     swiftLanguageModes: [.v6]
 )

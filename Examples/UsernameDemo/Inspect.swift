@@ -1,3 +1,4 @@
+import DemoTerminal
 import Foundation
 import SignalKitInspector
 import SwiftSignalKit
@@ -10,7 +11,7 @@ func inspect(into path: String) throws(UsageError) {
     do {
         reportWatch.set(try Inspector.watch(writingReportTo: URL(fileURLWithPath: path)))
     } catch {
-        throw UsageError(message: "cannot write \(path). \(error.localizedDescription)")
+        throw UsageError("cannot write \(path). \(error.localizedDescription)")
     }
     atexit { reportWatch.dispose() }
 }

@@ -1,9 +1,5 @@
+import DemoTerminal
 import Foundation
-
-/// A problem to report to the person at the terminal.
-struct UsageError: Error, Equatable {
-    let message: String
-}
 
 /// Reads a file with a name on each line.
 func readTakenNames(from path: String) throws(UsageError) -> Set<String> {
@@ -12,7 +8,7 @@ func readTakenNames(from path: String) throws(UsageError) -> Set<String> {
     do {
         text = try String(contentsOfFile: path, usedEncoding: &encoding)
     } catch {
-        throw UsageError(message: "\(path) is not a readable file of UTF-8 text. \(error.localizedDescription)")
+        throw UsageError("\(path) is not a readable file of UTF-8 text. \(error.localizedDescription)")
     }
     return try parseTakenNames(text, from: path)
 }
@@ -25,15 +21,10 @@ func parseTakenNames(_ text: String, from path: String) throws(UsageError) -> Se
         let name: Substring = line.trimmingCharacters(in: .padding).drop { $0 == "@" }
         guard name.allSatisfy(\.isAllowedInUsername) else {
             throw UsageError(
-                message: "\(path), line \(index + 1): \"\(line.prefix(40))\" is not a username. "
+                "\(path), line \(index + 1): \"\(line.prefix(40))\" is not a username. "
                     + "Write one name on each line, with only letters, digits and underscores.")
         }
         if !name.isEmpty { names.insert(name.lowercased()) }
     }
     return names
-}
-
-extension CharacterSet {
-    /// Spaces, and the byte order mark that some editors put first.
-    static let padding: CharacterSet = CharacterSet.whitespaces.union(["\u{FEFF}"])
 }

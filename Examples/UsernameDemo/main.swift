@@ -1,3 +1,4 @@
+import DemoTerminal
 import Foundation
 
 let usage: String = """
@@ -16,10 +17,10 @@ func parseOptions(_ arguments: [String]) throws(UsageError) -> [String: String] 
     var rest: ArraySlice<String> = arguments[...]
     while let option = rest.popFirst() {
         guard ["--taken", "--inspect"].contains(option), files[option] == nil else {
-            throw UsageError(message: "unexpected argument \(option); see --help")
+            throw UsageError("unexpected argument \(option); see --help")
         }
         guard let file = rest.popFirst(), !file.hasPrefix("--") else {
-            throw UsageError(message: "\(option) needs a file")
+            throw UsageError("\(option) needs a file")
         }
         files[option] = file
     }
@@ -38,7 +39,6 @@ do throws(UsageError) {
     if let path = files["--inspect"] { try inspect(into: path) }
     if Terminal.isInteractive { runInteractively(directory: directory) } else { runPiped(directory: directory) }
 } catch {
-    FileHandle.standardError.write(Data("username-demo: \(error.message.printable)\n".utf8))
-    exit(2)
+    fail(error)
 }
 dispatchMain()

@@ -16,6 +16,21 @@ extension Logger {
         return "enable=yes,interactive=no,format=json,sanitize=yes,output-to=\(path)"
     }
 
+    /// Starts the program afresh, in the same process, with ``backtraceSetting(directory:)`` in its environment.
+    ///
+    /// It is for a command-line program that has no launcher. Call it first, since what ran before it runs again. It
+    /// returns at once if `SWIFT_BACKTRACE` is set, as it is the second time.
+    ///
+    /// - Throws: ``LogError`` if the path has a comma, or the program cannot be started.
+    public static func relaunchWithCrashReports(directory: URL) throws {
+        guard getenv("SWIFT_BACKTRACE") == nil else { return }
+        let program: String = Bundle.main.executablePath ?? CommandLine.arguments[0]
+        setenv("SWIFT_BACKTRACE", try backtraceSetting(directory: directory), 1)
+        defer { unsetenv("SWIFT_BACKTRACE") }
+        // Safe: the runtime keeps the arguments, which end in a null pointer, for the life of the process.
+        try attempt("start \(program)") { execv(program, CommandLine.unsafeArgv) }
+    }
+
     /// The crashes of the processes that use this folder, oldest first. The newest 20 are kept until they are removed.
     ///
     /// It waits for the disk. A file that this version cannot read is left out, with a warning in the log.

@@ -96,6 +96,13 @@ final class LoggingProcessTests: XCTestCase {
         XCTAssert(try Data(contentsOf: folder["all.txt"]).text.hasSuffix("# Crash report\n\(reports[1])\n"))
     }
 
+    func testAProgramCanRelaunchItselfWithTheSetting() throws {
+        try skipUnderSanitizer()
+        let arguments = [folder.logs.path, "relaunch", "open", "log T 1", "trap"]
+        try Child("LoggingChild", arguments, environment: ["SWIFT_BACKTRACE": nil]).finish()
+        XCTAssertEqual(try folder.logger().crashReports().map(\.lastLines.count), [1])
+    }
+
     func testAnUnreadableBacktraceStillCountsAsACrash() throws {
         try Folder(folder.logs).inbox.create()
         try Data(#"{"threads": ["#.utf8).write(to: folder["logs/crashes/my-app-2147483647-1.5.json"])

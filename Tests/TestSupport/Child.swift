@@ -9,14 +9,15 @@ package final class Child {
     private let input = Pipe()
 
     /// Starts one of the package's executables, which lie beside the tests, or else a program on the search path.
-    package init(_ program: String, _ arguments: [String], environment: [String: String] = [:]) throws {
+    package init(_ program: String, _ arguments: [String], environment: [String: String?] = [:]) throws {
         let bundle = Bundle(for: Child.self).bundleURL
         let built = (bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle)
             .appendingPathComponent(program).path
         let output = Pipe()
         process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
         process.arguments = [FileManager.default.fileExists(atPath: built) ? built : program] + arguments
-        process.environment = ProcessInfo.processInfo.environment.merging(environment) { $1 }
+        process.environment = environment.merging(ProcessInfo.processInfo.environment) { own, _ in own }
+            .compactMapValues { $0 }
         (process.standardInput, process.standardOutput, process.standardError) = (input, output, output)
         // Typing to a child that has died must be an error, not the end of the tests.
         signal(SIGPIPE, SIG_IGN)
@@ -36,6 +37,8 @@ package final class Child {
     deinit {
         if process.isRunning { Foundation.kill(process.processIdentifier, SIGKILL) }
     }
+
+    package var processID: Int32 { process.processIdentifier }
 
     package func type(_ text: String) throws {
         try input.fileHandleForWriting.write(contentsOf: Data(text.utf8))

@@ -4,7 +4,8 @@ let workloads: [Workload] = [
     .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
     .merging, .zipping, .scanning, .sharing, .debouncing,
 ]
-let names: [String] = workloads.map(\.name) + ["memory", "overload", "scaling", "storage", "search", "inspector"]
+let names: [String] =
+    workloads.map(\.name) + ["memory", "overload", "scaling", "logging", "storage", "search", "network", "inspector"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
 let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
 
@@ -25,10 +26,14 @@ if let unknown = requested.first(where: { !names.contains($0) }) {
 // The C library skips atomic instructions until a second thread has existed, and every real app has one.
 DispatchQueue.global().async {}
 
-let selected: [String] = requested.isEmpty ? names : requested
+// Search takes minutes, so it runs only when it is named.
+let selected: [String] = requested.isEmpty ? names.filter { $0 != "search" } : requested
 if selected.contains("overload") { reportOverload() }
+if selected.contains("network") { try reportStalledReader() }
 if selected.contains("memory") { print("\(bytesPerSubscription {}) bytes per live subscription to five maps\n") }
-printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
+if workloads.contains(where: { selected.contains($0.name) }) {
+    printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
+}
 for workload in workloads where selected.contains(workload.name) {
     do {
         let baselines: [Workload.Body?] = skipsBaselines ? [nil, nil] : [workload.callbacks, workload.asyncStream]
@@ -39,6 +44,8 @@ for workload in workloads where selected.contains(workload.name) {
     }
 }
 if selected.contains("scaling") { reportScaling() }
+if selected.contains("logging") { try reportLogging() }
+if selected.contains("network") { try reportNetwork() }
 if selected.contains("storage") { try reportStorage() }
 if selected.contains("search") { try reportSearch() }
 if selected.contains("inspector") {

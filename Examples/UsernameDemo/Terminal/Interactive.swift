@@ -1,3 +1,4 @@
+import DemoTerminal
 import Foundation
 import SwiftSignalKit
 
@@ -16,7 +17,7 @@ func runInteractively(directory: Directory) {
         .start(next: { frame, _ in Terminal.write(frame) })
 
     let untilQuit: Signal<Key, NoError> =
-        keys() |> deliverOnMainQueue |> take(while: { $0 != .quit })
+        keys() |> deliverOnMainQueue |> take(while: { $0 != .quit && $0 != .escape })
     untilQuit.start { key in
         let name: String = model.current.name
         switch key {
@@ -25,7 +26,7 @@ func runInteractively(directory: Directory) {
         case .clear: model.setName("")
         case .enter: model.save()
         case .tab: model.theme.modify { $0 == .dark ? .light : .dark }
-        case .quit: break
+        case .escape, .up, .down, .quit: break
         }
     } completed: {
         exit(0)

@@ -1,3 +1,5 @@
+import DemoTerminal
+
 /// Colours from the terminal's 256-colour palette.
 struct Theme: Equatable {
     let background: Int
@@ -22,7 +24,7 @@ func render(_ theme: Theme, _ account: Account, _ state: UsernameModel.State, ti
         (3, theme.faint, account.username.map { "You are @\($0)." } ?? "You have no username yet."),
         (6, colour, message),
         (8, theme.faint, "\(saveHint)Tab theme   Esc quit"),
-        (5, theme.text, "@\(state.name.printable)"),
+        (5, theme.text, "@\(state.name.asPlainText)"),
     ]
     let clear: String = "\u{1B}[48;5;\(theme.background)m\u{1B}[H\u{1B}[J"
     return clear + rows.map { "\u{1B}[\($0.row);3H\u{1B}[38;5;\($0.colour)m\($0.text)" }.joined()
@@ -41,15 +43,5 @@ private func statusLine(for state: UsernameModel.State, theme: Theme, tick: Int)
     case .taken: ("\(state.name) is taken.", theme.bad)
     case .saving: ("\(spinner[tick % spinner.count]) saving…", theme.text)
     case .yours: ("Saved: \(state.name) is yours.", theme.good)
-    }
-}
-
-extension String {
-    /// The text with control and direction characters spelled out, so that it cannot drive the terminal.
-    var printable: String {
-        unicodeScalars.map { scalar in
-            let isControl: Bool = scalar.properties.generalCategory == .control || scalar.properties.isBidiControl
-            return isControl ? scalar.escaped(asASCII: true) : String(scalar)
-        }.joined()
     }
 }

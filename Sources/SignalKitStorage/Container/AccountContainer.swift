@@ -20,7 +20,10 @@ public final class AccountContainer: Sendable {
     /// The database for what the accounts share, such as which of them is current.
     public let metadata: Database
     /// A folder for a logger.
-    public var logsFolder: URL { url.appendingPathComponent("logs") }
+    public var logsFolder: URL { AccountContainer.logsFolder(in: url) }
+
+    /// The ``logsFolder`` of the container at `url`, for a logger that starts before the container is opened.
+    public static func logsFolder(in url: URL) -> URL { url.appendingPathComponent("logs") }
 
     private static let longestID: Int = 80
     private static let temporaryLifetime: Double = 24 * 60 * 60

@@ -34,6 +34,12 @@ public struct SQL: ExpressibleByStringInterpolation, Sendable {
             parts.append(.value(value.sqlValue))
         }
 
+        /// Binds a value, or `NULL` for `nil`.
+        @inlinable
+        public mutating func appendInterpolation(_ value: (some SQLConvertible)?) {
+            parts.append(.value(value.sqlValue))
+        }
+
         /// Binds each value, in parentheses, for `IN` or `VALUES`.
         public mutating func appendInterpolation(list values: some Sequence<some SQLConvertible>) {
             parts.append(.literal("("))

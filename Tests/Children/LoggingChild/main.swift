@@ -44,6 +44,7 @@ func limitFiles(to size: rlim_t?) {
 func run(_ command: String) throws {
     let words = command.split(separator: " ").map(String.init)
     switch words[0] {
+    case "relaunch": try Logger.relaunchWithCrashReports(directory: folder)
     case "open": Logger.shared = try Logger(directory: folder, maxFileSize: 16 << 10, maxFileCount: 1000)
     case "log": for number in 0..<Int(words[2])! { LogBridge.log(words[1], "\(number) \(private: "hunter2")") }
     case "console": Logger.shared.logToConsole = true

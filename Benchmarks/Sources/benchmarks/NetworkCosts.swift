@@ -2,11 +2,8 @@ import Foundation
 import SignalKitNetwork
 import SwiftSignalKit
 
-/// Prints the memory that a stalled reader costs, and the throughput of frames over loopback beside bare sockets.
-///
-/// Run it before the timed workloads, whose freed memory it would reuse unseen.
+/// Prints the throughput of frames over loopback beside bare sockets.
 func reportNetwork() throws {
-    try reportStalledReader()
     print()
     printRow("MB/s", ["signals", "bare", "% of bare", "batched", "% of batched"], "frames (target: 70% of bare)")
     for size: Int in [64, 1 << 10, 16 << 10, 256 << 10, 1 << 20] {
@@ -29,7 +26,9 @@ func reportNetwork() throws {
 }
 
 /// Offers 2 GB to a link whose reader never finishes its first frame. Both ends are in this process.
-private func reportStalledReader() throws {
+///
+/// Run it before the timed workloads, whose freed memory it would reuse unseen.
+func reportStalledReader() throws {
     let pair: LinkPair = try LinkPair(MTProtoFraming(.intermediate))
     let reading: Disposable = pair.server.receive { _ in Signal<Never, TCPError>.never() }.start()
     defer {

@@ -2,8 +2,9 @@ import Foundation
 import SwiftSignalKit
 
 /// Raw input and the alternate screen, both given back however the process ends or is suspended.
-enum Terminal {
-    // Safe: `takeOver` writes these before it installs the handlers that read them.
+package enum Terminal {
+    // Safe: `takeOver` writes these before it installs the handlers that read them, and `giveBack` just before exit.
+    nonisolated(unsafe) private static var isTakenOver: Bool = false
     nonisolated(unsafe) private static var original: termios = termios()
     nonisolated(unsafe) private static var previousActions: [sigaction] = Array(repeating: sigaction(), count: 32)
 
@@ -13,9 +14,10 @@ enum Terminal {
     private static let requestsToEnd: [Int32] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2]
     private static let crashes: [Int32] = [SIGABRT, SIGILL, SIGTRAP, SIGSEGV, SIGBUS, SIGFPE]
 
-    static var isInteractive: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
+    package static var isInteractive: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
 
-    static func takeOver() {
+    package static func takeOver() {
+        isTakenOver = true
         tcgetattr(STDIN_FILENO, &original)
         atexit { Terminal.restore() }
         // A crash goes on to the runtime's backtracer. The rest get the default action, even if they were ignored.
@@ -35,7 +37,7 @@ enum Terminal {
     }
 
     /// Sends at once, and again whenever the screen has to be redrawn: after a resize or a suspension.
-    static func invalidations() -> Signal<Void, NoError> {
+    package static func invalidations() -> Signal<Void, NoError> {
         Signal { subscriber in
             let sources: [DispatchSourceSignal] = [SIGWINCH, SIGCONT].map { number in
                 let source: DispatchSourceSignal = DispatchSource.makeSignalSource(signal: number, queue: .main)
@@ -61,9 +63,15 @@ enum Terminal {
         }
     }
 
-    static func write(_ text: String) {
+    package static func write(_ text: String) {
         // Output that has gone away ends the program, since nobody is left to see it.
         if fputs(text, output) < 0 || fflush(output) != 0 { exit(1) }
+    }
+
+    /// Leaves the screen before the program ends, so that what is written next stays visible.
+    static func giveBack() {
+        restore()
+        isTakenOver = false
     }
 
     private static func enterRawMode() {
@@ -76,7 +84,8 @@ enum Terminal {
 
     /// Runs in signal handlers, so it neither allocates nor locks.
     private static func restore() {
-        let codes: StaticString = "\u{1B}[0m\u{1B}[?7h\u{1B}[?1049l"
+        guard isTakenOver else { return }
+        let codes: StaticString = "\u{1B}[r\u{1B}[0m\u{1B}[?7h\u{1B}[?1049l"
         var settings: termios = original
         _ = Foundation.write(STDOUT_FILENO, codes.utf8Start, codes.utf8CodeUnitCount)
         tcsetattr(STDIN_FILENO, TCSANOW, &settings)

@@ -1,0 +1,68 @@
+import DemoTerminal
+import Foundation
+import SignalKitNetwork
+import SignalKitStorage
+
+/// The command line.
+struct Options {
+    enum Mode: Equatable {
+        case alone
+        case serve(TCPEndpoint)
+        case connect(TCPEndpoint)
+    }
+
+    static let defaultPort: UInt16 = 7878
+    static let usage: String = """
+        Usage: chat-demo                      talk to a bot
+               chat-demo serve [ADDRESS]      host a room and take part (default 127.0.0.1:\(defaultPort))
+               chat-demo --connect ADDRESS    join a room
+
+          ADDRESS       HOST:PORT, or a port on this machine
+          --name NAME   what the others see you as
+          --data DIR    where history and logs are kept
+
+        Type /help in the chat for its commands. With piped input, each line is a message or a command.
+        Connections are neither encrypted nor authenticated.
+        """
+
+    let mode: Mode
+    let name: String
+    let data: URL
+
+    init(_ arguments: [String]) throws {
+        var values: [String: String] = [:]
+        var rest: ArraySlice<String> = arguments[...]
+        while let option = rest.popFirst() {
+            guard ["serve", "--connect", "--name", "--data"].contains(option), values[option] == nil else {
+                throw UsageError("unexpected argument \(option); see --help")
+            }
+            let value: String? = rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil
+            values[option] = value ?? (option == "serve" ? "\(Options.defaultPort)" : "")
+            if values[option] == "" { throw UsageError("\(option) needs a value; see --help") }
+        }
+        let usualName: String
+        switch (values["serve"], values["--connect"]) {
+        case (nil, nil): (mode, usualName) = (.alone, "me")
+        case (let address?, nil): (mode, usualName) = (.serve(try Options.endpoint(address)), "host")
+        case (nil, let address?): (mode, usualName) = (.connect(try Options.endpoint(address)), "guest")
+        default: throw UsageError("use either serve or --connect")
+        }
+        name = values["--name"] ?? usualName
+        guard name.utf8.count <= Message.maxAuthorBytes else {
+            throw UsageError("a name has at most \(Message.maxAuthorBytes) bytes")
+        }
+        data = try values["--data"].map { URL(fileURLWithPath: $0) } ?? Options.usualData()
+    }
+
+    private static func endpoint(_ address: String) throws -> TCPEndpoint {
+        try TCPEndpoint(parsing: address.allSatisfy(\.isNumber) ? "127.0.0.1:\(address)" : address)
+    }
+
+    /// Neither kind of build can open the other's files, so each has a folder.
+    private static func usualData() throws -> URL {
+        try FileManager.default.url(
+            for: .applicationSupportDirectory, in: .userDomainMask, appropriateFor: nil, create: true
+        )
+        .appendingPathComponent(Database.supportsEncryption ? "chat-demo-encrypted" : "chat-demo")
+    }
+}

@@ -1,0 +1,32 @@
+import DemoTerminal
+import Foundation
+import SignalKitInspector
+import SignalKitLogging
+import SignalKitStorage
+
+let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+if arguments.contains("--help") || arguments.contains("-h") {
+    print(Options.usage)
+    exit(0)
+}
+
+do {
+    let options: Options = try Options(arguments)
+    do {
+        try Logger.relaunchWithCrashReports(directory: AccountContainer.logsFolder(in: options.data))
+    } catch {
+        FileHandle.standardError.write(Data("Crash reports are off. \("\(error)".asPlainText)\n".utf8))
+    }
+    Inspector.enable()
+    let app: App = try App(options)
+    if Terminal.isInteractive {
+        runInteractively(app)
+    } else if case .serve = options.mode {
+        runPiped(app, outlastsInput: true)
+    } else {
+        runPiped(app, outlastsInput: false)
+    }
+} catch {
+    fail(error)
+}
+dispatchMain()
