@@ -16,6 +16,12 @@ package enum Terminal {
 
     package static var isInteractive: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
 
+    /// The window's width.
+    package static var columns: Int {
+        var size: winsize = winsize()
+        return ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : 80
+    }
+
     package static func takeOver() {
         isTakenOver = true
         tcgetattr(STDIN_FILENO, &original)

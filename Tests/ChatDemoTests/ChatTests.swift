@@ -68,7 +68,8 @@ final class ChatTests: XCTestCase {
         let chat = try folder.chat()
         try chat.wait(for: "* connected")
         kill(chat.processID, SIGSEGV)
-        _ = try chat.lines.untilEnd()
+        try chat.lines.next { $0.contains("Signal \(SIGSEGV)") }
+        try chat.finish()
         let lines = try folder.run("/debug crash\n")
         XCTAssert(
             lines[2].hasPrefix("Bad pointer") && lines.contains { $0.contains("[Client] Connected to") }, "\(lines)")

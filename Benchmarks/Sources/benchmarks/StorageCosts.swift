@@ -136,7 +136,8 @@ private final class BareDatabase {
             for id in 0..<count {
                 sqlite3_bind_int64(statement, 1, Int64(id))
                 sqlite3_bind_int64(statement, 2, Int64(id & 7))
-                sqlite3_bind_text(statement, 3, texts[id & 63], Int32(texts[id & 63].utf8.count), copying)
+                let text: String = texts[id & 63]
+                _ = text.withCString { sqlite3_bind_text(statement, 3, $0, Int32(text.utf8.count), copying) }
                 run(statement)
                 sum.value += Int(sqlite3_changes(handle))
             }

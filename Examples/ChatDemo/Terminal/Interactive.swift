@@ -39,7 +39,7 @@ func runInteractively(_ app: App) {
             case .tab: next.draft.append(" ")
             case .backspace: next.draft = String(next.draft.dropLast())
             case .clear: next.draft = ""
-            case .up: next.scroll += canScrollUp ? 1 : 0
+            case .up: next = Composer(draft: next.draft, scroll: next.scroll + (canScrollUp ? 1 : 0))
             case .down: next.scroll = max(0, next.scroll - 1)
             case .escape, .quit: next = Composer(draft: next.draft)
             case .enter: (line, next) = (next.draft.trimmingCharacters(in: .padding), Composer())

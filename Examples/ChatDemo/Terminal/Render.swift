@@ -1,6 +1,7 @@
 import DemoTerminal
 
 private enum Style: Int {
+    case plain = 0
     case bold = 1
     case faint = 2
     case red = 31
@@ -10,19 +11,18 @@ private enum Style: Int {
 }
 
 /// The only way that text gets to the screen, so none of it can drive the terminal.
-private func paint(_ text: String, _ styles: Style...) -> String {
-    "\u{1B}[\(styles.map { "\($0.rawValue)" }.joined(separator: ";"))m\(text.asPlainText)\u{1B}[0m"
+private func paint(_ text: String, _ style: Style = .plain) -> String {
+    "\u{1B}[\(style.rawValue)m\(text.asPlainText)\u{1B}[0m"
 }
 
 /// The escape codes and text that draw the whole screen and leave the cursor after the draft.
 ///
-/// Everything is written at the bottom and scrolls up under the header. The terminal therefore does the wrapping, and
-/// nothing here needs to know the size of the window or the width of a character.
+/// Everything is written at the bottom and scrolls up under the header, so nothing here has to count rows.
 func render(_ app: App, _ entries: [Entry], _ status: ChatClient.Status, _ composer: Composer) -> String {
     let colour: Style = status == .online ? .green : status == .connecting ? .yellow : .red
     let header: String =
         paint("● \(status.word)", colour) + "  " + paint(app.title, .bold) + paint("  \(app.encryption)", .faint)
-    var lines: [String] = entries.map(line) + [""]
+    var lines: [String] = entries.map { [columns = Terminal.columns] in wrapped($0, columns: columns) } + [""]
     if composer.scroll > 0 { lines.append(paint("↓ \(composer.scroll) newer. Esc returns to them.", .yellow)) }
     if let reason = status.reason { lines.append(paint(reason, .red)) }
     lines += composer.notice.map { paint($0, .yellow) } + [paint("> ", .bold) + paint(composer.draft)]
@@ -32,9 +32,26 @@ func render(_ app: App, _ entries: [Entry], _ status: ChatClient.Status, _ compo
     return beginFrame + "\u{1B}[?7l" + header + wrappingBelowHeader + lines.joined(separator: "\r\n") + endFrame
 }
 
-private func line(_ entry: Entry) -> String {
-    let mark: String =
-        entry.delivery.map { entry.position == nil ? paint("  … \($0)", .yellow) : paint("  ✓ \($0)", .faint) } ?? ""
-    return paint("\(entry.time) ", .faint) + paint("\(entry.message.author): ", .bold, entry.isMine ? .green : .cyan)
-        + paint(entry.message.text) + mark
+/// Breaks at spaces, and leaves a word that is longer than a row to the terminal.
+private func wrapped(_ entry: Entry, columns: Int) -> String {
+    let indent: String = "      "
+    var words: [(text: String, style: Style)] = [
+        (entry.time, .faint), ("\(entry.message.author):", entry.isMine ? .green : .cyan),
+    ]
+    words += entry.message.text.split(separator: " ", omittingEmptySubsequences: false).map { (String($0), .plain) }
+    if let delivery = entry.delivery {
+        words.append(entry.position == nil ? (" … \(delivery)", .yellow) : (" ✓ \(delivery)", .faint))
+    }
+    var (text, column): (String, Int) = ("", 0)
+    for word in words {
+        // Too high for some characters, which only breaks a line early.
+        let width: Int = word.text.asPlainText.reduce(0) { $0 + ($1 < "\u{1100}" ? 1 : 2) }
+        if column + 1 + width > columns, indent.count + width <= columns {
+            (text, column) = (text + "\r\n" + indent, indent.count)
+        } else if !text.isEmpty {
+            (text, column) = (text + " ", column + 1)
+        }
+        (text, column) = (text + paint(word.text, word.style), (column + width - 1) % columns + 1)
+    }
+    return text
 }

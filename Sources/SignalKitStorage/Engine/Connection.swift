@@ -20,7 +20,9 @@ final class Connection {
     /// What `tablesRead` has learnt of the schema.
     var schema: SchemaMap?
     private let waiter: LockWaiter
-    @exclusivity(unchecked) private var cache: [Int: (shape: SQL, statement: Statement)] = [:]
+    @exclusivity(unchecked) private var cache: [Int: Statement] = [:]
+    /// Spares a loop the look-up.
+    @exclusivity(unchecked) private var latest: Statement?
     @exclusivity(unchecked) private var controls: [String: Statement] = [:]
     @exclusivity(unchecked) private var transactionCount: Int = 0
 
@@ -41,7 +43,7 @@ final class Connection {
     }
 
     deinit {
-        (cache, controls) = ([:], [:])
+        (cache, latest, controls) = ([:], nil, [:])
         sqlite3_close_v2(handle)
     }
 
@@ -149,15 +151,22 @@ final class Connection {
 
     /// A cached or new statement, or `nil` if `sql` is not exactly one.
     private func statement(for sql: SQL) throws(StorageError) -> Statement? {
+        func fits(_ statement: Statement) -> Bool { !statement.isRunning && sql.hasShape(of: statement.shape) }
+        if let latest, fits(latest) {
+            noteUse(of: latest)
+            return latest
+        }
         let hash: Int = sql.shapeHash
-        if let (shape, statement) = cache[hash], !statement.isRunning, sql.hasShape(of: shape) {
+        if let statement = cache[hash], fits(statement) {
+            latest = statement
             noteUse(of: statement)
             return statement
         }
         var rest: ArraySlice<CChar> = try cString(sql)
         guard let statement = try compileNext(&rest), isBlank(rest) else { return nil }
         if cache.count >= Connection.cacheLimit { cache.removeAll(keepingCapacity: true) }
-        cache[hash] = (sql.shape, statement)
+        statement.shape = sql.shape
+        cache[hash] = statement
         noteUse(of: statement)
         return statement
     }

@@ -14,12 +14,18 @@ import CSQLite
 final class Statement {
     /// Tells SQLite to copy an argument. Safe: it is the constant `SQLITE_TRANSIENT`, which is never called.
     static var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
+    private static var shortTextRoom: Int { 512 }
 
     let access: TableAccess
+    /// What it was cached for.
+    @exclusivity(unchecked) var shape: SQL = ""
     private let handle: OpaquePointer
     private let authorizer: Authorizer
     private let parameterCount: Int
     private let isReadOnly: Bool
+    /// Holds short arguments, for each of which SQLite would otherwise allocate under a global lock.
+    private let shortTexts: UnsafeMutablePointer<CChar> = .allocate(capacity: Statement.shortTextRoom)
+    @exclusivity(unchecked) private var shortTextsUsed: Int = 0
     /// Whether it has been begun and not finished, in which case a nested use needs another.
     @exclusivity(unchecked) private(set) var isRunning: Bool = false
     /// Of the current run. A change of the schema can alter them between runs.
@@ -36,14 +42,15 @@ final class Statement {
 
     deinit {
         sqlite3_finalize(handle)
+        shortTexts.deallocate()
     }
 
     /// Binds the arguments of `sql`.
     func begin(with sql: SQL) throws(StorageError) {
         var count: Int32 = 0
-        for case .value(let value) in sql.parts {
+        for index in sql.parts.indices where sql.parts[index].isArgument {
             count += 1
-            if count <= parameterCount { try bind(value, at: count) }
+            if count <= parameterCount { try bind(sql.parts[index].value, at: count) }
         }
         guard count == parameterCount else { throw StorageError.argumentMismatch }
         isRunning = true
@@ -82,7 +89,7 @@ final class Statement {
         sqlite3_reset(handle)
         // Otherwise the cache would keep the last arguments, which may be large.
         if parameterCount > 0 { sqlite3_clear_bindings(handle) }
-        (isRunning, columnCount, knownNames) = (false, -1, nil)
+        (isRunning, columnCount, knownNames, shortTextsUsed) = (false, -1, nil, 0)
     }
 
     private func bind(_ value: SQLValue, at index: Int32) throws(StorageError) {
@@ -98,8 +105,7 @@ final class Statement {
             }
             code = sqlite3_bind_double(handle, index, number)
         case .text(let text):
-            let length: UInt64 = UInt64(text.utf8.count)
-            code = sqlite3_bind_text64(handle, index, text, length, Statement.copying, UInt8(SQLITE_UTF8))
+            code = bind(text: text, at: index)
         case .blob(let data) where data.isEmpty:
             // Empty data may have no address, which SQLite would take for NULL.
             code = sqlite3_bind_zeroblob(handle, index, 0)
@@ -110,14 +116,28 @@ final class Statement {
         }
         guard code == SQLITE_OK else { throw StorageError(of: sqlite3_db_handle(handle)) }
     }
+
+    /// Safe: a copy in `shortTexts` is within its bounds, and is overwritten only after `finish` has unbound it.
+    private func bind(text: String, at index: Int32) -> Int32 {
+        let length: Int = text.utf8.count
+        return text.withCString { bytes in
+            guard length < Statement.shortTextRoom - shortTextsUsed else {
+                return sqlite3_bind_text64(handle, index, bytes, UInt64(length), Statement.copying, UInt8(SQLITE_UTF8))
+            }
+            let copy: UnsafeMutablePointer<CChar> = shortTexts + shortTextsUsed
+            copy.update(from: bytes, count: length)
+            shortTextsUsed += length
+            return sqlite3_bind_text(handle, index, copy, Int32(length), nil)
+        }
+    }
 }
 
 // MARK: - The columns of the current row
 
 extension Statement {
     var columnNames: [String] {
-        let names: [String] =
-            knownNames ?? (0..<Int32(columnCount)).map { String(cString: sqlite3_column_name(handle, $0)) }
+        if let knownNames { return knownNames }
+        let names: [String] = (0..<Int32(columnCount)).map { String(cString: sqlite3_column_name(handle, $0)) }
         knownNames = names
         return names
     }

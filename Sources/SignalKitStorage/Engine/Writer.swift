@@ -42,6 +42,7 @@ final class Writer: @unchecked Sendable {
         for migration in migrations where migration.number > current {
             do {
                 try commit { try run(migration, in: $0, latest: latest, file: file) }
+                LogBridge.log("Storage", "\(file.url.lastPathComponent) has migration \(migration.number)")
             } catch {
                 throw StorageError(
                     error.kind, "Migration \(migration.number) failed. \(error)", underlying: error.underlying)

@@ -4,137 +4,144 @@
 /// try db.execute("UPDATE messages SET text = \(text) WHERE id IN \(list: ids)")
 /// ```
 public struct SQL: ExpressibleByStringInterpolation, Sendable {
-    /// A literal is kept as its address, so that finding a cached statement neither builds nor hashes text.
-    @usableFromInline
-    enum Part: Sendable {
-        case literal(StaticString)
-        case text(String)
-        case value(SQLValue)
+    /// A literal and what follows it. Literals stay addresses, so finding a cached statement builds and hashes no text.
+    @frozen @usableFromInline
+    struct Part: Sendable {
+        @usableFromInline let literal: StaticString
+        /// An argument, or else text that is known only at run time, or `.null` for nothing.
+        @usableFromInline let value: SQLValue
+        @usableFromInline let isArgument: Bool
+
+        @inlinable
+        init(_ literal: StaticString, _ value: SQLValue, isArgument: Bool) {
+            (self.literal, self.value, self.isArgument) = (literal, value, isArgument)
+        }
+
+        var textAfterLiteral: String { isArgument ? "?" : String(sqlValue: value) ?? "" }
     }
 
     /// Builds a statement from a literal with interpolations.
     public struct StringInterpolation: StringInterpolationProtocol {
         @usableFromInline var parts: [Part] = []
+        /// The literal after the last part.
+        @usableFromInline var tail: StaticString = ""
 
         /// Called by the compiler.
         @inlinable
         public init(literalCapacity: Int, interpolationCount: Int) {
-            parts.reserveCapacity(2 * interpolationCount + 1)
+            parts.reserveCapacity(interpolationCount)
         }
 
         /// Called by the compiler.
         @inlinable
         public mutating func appendLiteral(_ literal: StaticString) {
-            parts.append(.literal(literal))
+            if tail.utf8CodeUnitCount > 0 { append(.null, isArgument: false) }
+            // A literal of one character may have no address.
+            if literal.hasPointerRepresentation {
+                tail = literal
+            } else {
+                append(.text(literal.description), isArgument: false)
+            }
         }
 
         /// Binds a value. Do not put quotes around it.
         @inlinable
         public mutating func appendInterpolation(_ value: some SQLConvertible) {
-            parts.append(.value(value.sqlValue))
+            append(value.sqlValue, isArgument: true)
         }
 
         /// Binds a value, or `NULL` for `nil`.
         @inlinable
         public mutating func appendInterpolation(_ value: (some SQLConvertible)?) {
-            parts.append(.value(value.sqlValue))
+            append(value.sqlValue, isArgument: true)
         }
 
         /// Binds each value, in parentheses, for `IN` or `VALUES`.
         public mutating func appendInterpolation(list values: some Sequence<some SQLConvertible>) {
-            parts.append(.literal("("))
+            appendLiteral("(")
             for (index, value) in values.enumerated() {
-                if index > 0 { parts.append(.literal(", ")) }
-                parts.append(.value(value.sqlValue))
+                if index > 0 { appendLiteral(", ") }
+                appendInterpolation(value)
             }
-            parts.append(.literal(")"))
+            appendLiteral(")")
         }
 
         /// Inserts the name of a table or a column, quoted.
         public mutating func appendInterpolation(identifier name: String) {
             // Backticks, because SQLite takes a name in double quotes that it does not know for a string.
             let bytes: [UInt8] = name.utf8.flatMap { $0 == UInt8(ascii: "`") ? [$0, $0] : [$0] }
-            parts.append(.text("`\(String(decoding: bytes, as: UTF8.self))`"))
+            append(.text("`\(String(decoding: bytes, as: UTF8.self))`"), isArgument: false)
         }
 
         /// Inserts another piece of SQL, with its arguments.
         public mutating func appendInterpolation(_ fragment: SQL) {
+            append(.null, isArgument: false)
             parts += fragment.parts
+            tail = fragment.tail
+        }
+
+        @inlinable
+        mutating func append(_ value: SQLValue, isArgument: Bool) {
+            parts.append(Part(tail, value, isArgument: isArgument))
+            tail = ""
         }
     }
 
-    @usableFromInline let parts: [Part]
+    @usableFromInline var parts: [Part]
+    @usableFromInline let tail: StaticString
 
     /// A statement without arguments.
     @inlinable
     public init(stringLiteral literal: StaticString) {
-        parts = [.literal(literal)]
+        var statement: StringInterpolation = StringInterpolation(literalCapacity: 0, interpolationCount: 0)
+        statement.appendLiteral(literal)
+        self.init(stringInterpolation: statement)
     }
 
     /// A statement with arguments.
     @inlinable
     public init(stringInterpolation: StringInterpolation) {
-        parts = stringInterpolation.parts
+        (parts, tail) = (stringInterpolation.parts, stringInterpolation.tail)
     }
 
     /// SQL that is known only at run time, such as a schema in a file. It must not contain anybody's input.
     public init(trusted text: String) {
-        parts = [.text(text)]
+        (parts, tail) = ([Part("", .text(text), isArgument: false)], "")
     }
 
     /// With a `?` for each argument.
-    var text: String {
-        parts.reduce(into: "") { text, part in
-            switch part {
-            case .literal(let literal): text += literal.description
-            case .text(let piece): text += piece
-            case .value: text += "?"
-            }
-        }
-    }
+    var text: String { parts.map { $0.literal.description + $0.textAfterLiteral }.joined() + tail.description }
 
-    var arguments: [SQLValue] {
-        parts.compactMap { if case .value(let value) = $0 { value } else { nil } }
-    }
+    var arguments: [SQLValue] { parts.filter(\.isArgument).map(\.value) }
 }
 
-// The shape of a statement is all of it but the values of its arguments.
+// The shape of a statement is all of it but the values of its arguments. A literal ends in a zero and is never freed, so
+// equal addresses mean equal text. The loops go by index, since copying a part would retain its value.
 extension SQL {
     /// The statement without its arguments' values, which a cache must not keep.
     var shape: SQL {
-        var shape: StringInterpolation = StringInterpolation(literalCapacity: 0, interpolationCount: 0)
-        shape.parts = parts.map { if case .value = $0 { .value(.null) } else { $0 } }
-        return SQL(stringInterpolation: shape)
+        var shape: SQL = self
+        shape.parts = parts.map { $0.isArgument ? Part($0.literal, .null, isArgument: true) : $0 }
+        return shape
     }
 
     var shapeHash: Int {
-        var hash: Int = 0
-        for part in parts {
-            switch part {
-            case .literal(let literal): hash = hash &* 31 &+ literal.identity
-            case .text(let text): hash = hash &* 31 &+ text.hashValue
-            case .value: hash = hash &* 31 &+ 1
-            }
+        parts.indices.reduce(Int(bitPattern: tail.utf8Start)) { hash, index in
+            let following: Int = parts[index].isArgument ? 1 : parts[index].textAfterLiteral.hashValue
+            return hash &* 31 &+ Int(bitPattern: parts[index].literal.utf8Start) &+ following
         }
-        return hash
     }
 
     func hasShape(of other: SQL) -> Bool {
-        guard parts.count == other.parts.count else { return false }
+        guard tail.utf8Start == other.tail.utf8Start, parts.count == other.parts.count else { return false }
         for index in parts.indices {
-            switch (parts[index], other.parts[index]) {
-            case (.value, .value): continue
-            case (.literal(let mine), .literal(let theirs)) where mine.identity == theirs.identity: continue
-            // By bytes, since `==` takes two spellings of an accented name for one and SQLite does not.
-            case (.text(let mine), .text(let theirs)) where mine.utf8.elementsEqual(theirs.utf8): continue
-            default: return false
-            }
+            guard parts[index].literal.utf8Start == other.parts[index].literal.utf8Start,
+                parts[index].isArgument == other.parts[index].isArgument,
+                // By bytes, since `==` takes two spellings of an accented name for one and SQLite does not.
+                parts[index].isArgument
+                    || parts[index].textAfterLiteral.utf8.elementsEqual(other.parts[index].textAfterLiteral.utf8)
+            else { return false }
         }
         return true
     }
-}
-
-extension StaticString {
-    /// Equal only for equal text: a literal ends in a zero, and is never freed.
-    fileprivate var identity: Int { hasPointerRepresentation ? Int(bitPattern: utf8Start) : ~Int(unicodeScalar.value) }
 }
