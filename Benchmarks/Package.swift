@@ -9,9 +9,12 @@ let package: Package = Package(
     dependencies: [.package(name: "SSignalKit", path: "..")],
     targets: [
         .target(name: "CAllocations"),
+        .target(
+            name: "Pipelines", dependencies: [.product(name: "SwiftSignalKit", package: "SSignalKit")],
+            swiftSettings: [.unsafeFlags(["-disable-cmo"])]),
         .executableTarget(
             name: "benchmarks",
-            dependencies: ["CAllocations"]
+            dependencies: ["CAllocations", "Pipelines"]
                 + ["SwiftSignalKit", "SignalKitInspector", "SignalKitLogging", "SignalKitNetwork", "SignalKitStorage"]
                 .map {
                     .product(name: $0, package: "SSignalKit")

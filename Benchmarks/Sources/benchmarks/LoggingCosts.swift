@@ -1,15 +1,6 @@
-import CAllocations
 import Foundation
 import SignalKitLogging
 import SwiftSignalKit
-
-/// How often any thread allocates while `body` runs, or `nil` without glibc.
-func allocations(in body: () -> Void) -> Int? {
-    let isCounted: Bool = allocations_start()
-    body()
-    let count: Int = allocations_stop()
-    return isCounted ? count : nil
-}
 
 /// Prints what a log call costs its caller, and fails if one that is filtered out allocates.
 func reportLogging() throws {

@@ -27,13 +27,11 @@ struct ChecksumMismatch: Error, CustomStringConvertible {
 }
 
 extension Workload {
-    private static let repetitions: Int = 7
-
     /// The best time per unit, in nanoseconds, of each of `bodies`. They take turns, so that noise hits all alike.
-    func measure(_ bodies: [Body?]) throws -> [Double?] {
+    func measure(_ bodies: [Body?], repetitions: Int = 7) throws -> [Double?] {
         var best: [Double?] = bodies.map { _ in nil }
         var totals: Set<Int> = []
-        for _ in 0..<Workload.repetitions {
+        for _ in 0..<repetitions {
             for case (let index, let body?) in bodies.enumerated() {
                 let checksum: Checksum = Checksum()
                 let start: UInt64 = DispatchTime.now().uptimeNanoseconds

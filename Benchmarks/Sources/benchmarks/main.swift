@@ -3,11 +3,12 @@ import Foundation
 let workloads: [Workload] = [
     .chain, .churn, .fanout, .combine, .switching, .hop, .crowd, .screen, .awaitBuffered, .awaitLive,
     .merging, .zipping, .scanning, .sharing, .debouncing,
+    .structs, .strings, .producer, .recover, .array, .wide, .loop, .module, .threads, .threadsPipe,
 ]
 let names: [String] =
     workloads.map(\.name) + ["memory", "overload", "scaling", "logging", "storage", "search", "network", "inspector"]
 let skipsBaselines: Bool = CommandLine.arguments.contains("--no-baselines")
-let requested: [String] = CommandLine.arguments.dropFirst().filter { $0 != "--no-baselines" }
+let requested: [String] = CommandLine.arguments.dropFirst().filter { !["--no-baselines", "--check"].contains($0) }
 
 func stop(_ message: String) -> Never {
     FileHandle.standardError.write(Data("\(message)\n".utf8))
@@ -20,11 +21,20 @@ func printRow(_ name: String, _ cells: [String], _ note: String) {
 }
 
 if let unknown = requested.first(where: { !names.contains($0) }) {
-    stop("Unknown workload \(unknown). Usage: benchmarks [--no-baselines] [\(names.joined(separator: " | "))]...")
+    stop(
+        "Unknown workload \(unknown). Usage: benchmarks [--no-baselines | --check] [\(names.joined(separator: " | "))]..."
+    )
 }
 
 // The C library skips atomic instructions until a second thread has existed, and every real app has one.
 DispatchQueue.global().async {}
+
+if CommandLine.arguments.contains("--check") {
+    printRow("allocations", ["counted", "budget"], "per")
+    for workload in workloads where requested.isEmpty || requested.contains(workload.name) { try workload.check() }
+    try reportLogging()
+    exit(0)
+}
 
 // Search takes minutes, so it runs only when it is named.
 let selected: [String] = requested.isEmpty ? names.filter { $0 != "search" } : requested
@@ -32,13 +42,15 @@ if selected.contains("overload") { reportOverload() }
 if selected.contains("network") { try reportStalledReader() }
 if selected.contains("memory") { print("\(bytesPerSubscription {}) bytes per live subscription to five maps\n") }
 if workloads.contains(where: { selected.contains($0.name) }) {
-    printRow("ns", ["signals", "callbacks", "AsyncStream"], "per")
+    printRow("ns", ["signals", "callbacks", "AsyncStream", "allocations"], "per")
 }
 for workload in workloads where selected.contains(workload.name) {
     do {
         let baselines: [Workload.Body?] = skipsBaselines ? [nil, nil] : [workload.callbacks, workload.asyncStream]
         let costs: [Double?] = try workload.measure([workload.signals] + baselines)
-        printRow(workload.name, costs.map { $0.map { String(format: "%.1f", $0) } ?? "-" }, workload.unit)
+        printRow(
+            workload.name, (costs + [workload.countAllocations()]).map { $0.map { String(format: "%.1f", $0) } ?? "-" },
+            workload.unit)
     } catch {
         stop("\(error)")
     }

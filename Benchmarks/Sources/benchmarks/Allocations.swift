@@ -1,0 +1,31 @@
+import CAllocations
+import Foundation
+
+/// How often any thread allocates while `body` runs, or `nil` without glibc.
+func allocations(in body: () -> Void) -> Int? {
+    let isCounted: Bool = allocations_start()
+    body()
+    let count: Int = allocations_stop()
+    return isCounted ? count : nil
+}
+
+extension Workload {
+    /// The most allocations that one unit may make. Those that depend on the timing of threads have room for that.
+    private static let budgets: [String: Double] = [
+        "churn": 0
+    ]
+
+    /// The allocations for one unit, with those of setting up spread over all.
+    func countAllocations() -> Double? {
+        allocations { signals(units, Checksum()) }.map { Double($0) / Double(units) }
+    }
+
+    /// Fails if the implementations disagree or the signals allocate more than their budget. Nothing is timed.
+    func check() throws {
+        _ = try measure([signals, callbacks, asyncStream], repetitions: 1)
+        guard let count = countAllocations() else { stop("Allocations can be counted only with glibc.") }
+        let budget: Double = Workload.budgets[name] ?? 0
+        printRow(name, [count, budget].map { String(format: "%.2f", $0) }, unit)
+        if count > budget + 0.05 { stop("\(name) allocates more than its budget.") }
+    }
+}
