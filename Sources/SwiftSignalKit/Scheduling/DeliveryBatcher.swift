@@ -88,12 +88,7 @@ final class DeliveryBatcher: Synchronized {
                 delivered += run.count
             }
             guard isOpen else { return }
-            if delivered >= DeliveryBatcher.streamLength { letEventsGather() }
+            if delivered >= DeliveryBatcher.streamLength { spin(nanoseconds: DeliveryBatcher.gatheringTime) }
         }
-    }
-
-    private func letEventsGather() {
-        let end: UInt64 = DispatchTime.now().uptimeNanoseconds + DeliveryBatcher.gatheringTime
-        while DispatchTime.now().uptimeNanoseconds < end {}
     }
 }

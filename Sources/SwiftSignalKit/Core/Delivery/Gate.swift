@@ -1,3 +1,5 @@
+import CSignalKitPrimitives
+
 /// Makes work serial without blocking and without holding a lock while it runs.
 ///
 /// Whoever finds the gate idle does the work. Whoever finds it busy leaves a job behind and returns, and the thread
@@ -12,6 +14,8 @@ class Gate: Resource {
     @usableFromInline
     struct Job {
         let run: () -> Void
+        /// `nil` if the sender runs the job itself, because whoever it collided with has left already.
+        let sender: Contention.ThreadID?
     }
 
     @inlinable static var busy: UInt32 { 2 }
@@ -22,6 +26,8 @@ class Gate: Resource {
     @usableFromInline @exclusivity(unchecked) final var backlog: [Job]?
     /// The stage whose backlog the waiting jobs count as.
     @usableFromInline final let stage: StageID
+    /// Guarded by the lock.
+    @usableFromInline @exclusivity(unchecked) final var contention: Contention = Contention()
 
     @inlinable
     init(stage: StageID = .uninspected, isEntered: Bool = false) {
@@ -65,11 +71,15 @@ class Gate: Resource {
             previous = flags
             if previous & Gate.closed != 0 { return unlock() }
         } while !replaceFlags(previous, with: previous | Gate.busy | Gate.hasBacklog)
+        let isOccupied: Bool = previous & Gate.busy != 0
+        // Behind a backlog the trouble is a slow callback, which a pause would not help.
+        let seen: Contention? = backlog == nil ? contention : nil
         if backlog == nil { backlog = [] }
-        backlog?.append(Job(run: job))
+        backlog?.append(Job(run: job, sender: isOccupied ? signalkit_current_thread() : nil))
         stage.note(.backlog(1))
         unlock()
-        if previous & Gate.busy == 0 { drain() }
+        if !isOccupied { drain() }
+        seen?.pauseIfSustained()
     }
 
     /// Refuses further work, and calls `didClose` as soon as nobody is inside.
@@ -86,6 +96,7 @@ class Gate: Resource {
     final func drain() {
         lock()
         while var jobs = backlog.take() {
+            contention.noteJob(from: jobs[0].sender)
             unlock()
             // Popping frees each value as soon as it has been delivered.
             jobs.reverse()

@@ -45,11 +45,3 @@ final class Combination<Output, E>: Junction<Output, E> {
         sink.finish(ending)
     }
 }
-
-extension Cell {
-    /// The value of a cell that is known to have one. A method, because `!` on a pack element crashes Swift 6.3.
-    @inlinable
-    func unwrapped<T>() -> T where Value == T? {
-        value!
-    }
-}

@@ -18,7 +18,7 @@ public func combineLatest<T1, T2, E>(queue: Queue? = nil, _ s1: Signal<T1, E>, _
             let c1: Cell<T1?> = Cell(nil)
             let c2: Cell<T2?> = Cell(nil)
             let combination: Combination<(T1, T2), E> = Combination(sink, inputs: 2) {
-                $0.send((c1.unwrapped(), c2.unwrapped()))
+                $0.send((c1.value!, c2.value!))
             }
             combination.subscribe(to: s1, on: queue, into: c1)
             combination.subscribe(to: s2, on: queue, into: c2)
@@ -37,7 +37,7 @@ public func combineLatest<T1, T2, T3, E>(
             let c2: Cell<T2?> = Cell(nil)
             let c3: Cell<T3?> = Cell(nil)
             let combination: Combination<(T1, T2, T3), E> = Combination(sink, inputs: 3) {
-                $0.send((c1.unwrapped(), c2.unwrapped(), c3.unwrapped()))
+                $0.send((c1.value!, c2.value!, c3.value!))
             }
             combination.subscribe(to: s1, on: queue, into: c1)
             combination.subscribe(to: s2, on: queue, into: c2)
@@ -58,7 +58,7 @@ public func combineLatest<T1, T2, T3, T4, E>(
             let c3: Cell<T3?> = Cell(nil)
             let c4: Cell<T4?> = Cell(nil)
             let combination: Combination<(T1, T2, T3, T4), E> = Combination(sink, inputs: 4) {
-                $0.send((c1.unwrapped(), c2.unwrapped(), c3.unwrapped(), c4.unwrapped()))
+                $0.send((c1.value!, c2.value!, c3.value!, c4.value!))
             }
             combination.subscribe(to: s1, on: queue, into: c1)
             combination.subscribe(to: s2, on: queue, into: c2)
@@ -78,7 +78,7 @@ public func combineLatest<T, E>(queue: Queue? = nil, _ signals: [Signal<T, E>]) 
         nesting: { sink in
             let cells: [Cell<T?>] = signals.map { _ in Cell(nil) }
             let combination: Combination<[T], E> = Combination(sink, inputs: cells.count) {
-                $0.send(cells.map { $0.unwrapped() })
+                $0.send(cells.map { $0.value! })
             }
             for (signal, cell) in zip(signals, cells) { combination.subscribe(to: signal, on: queue, into: cell) }
         })
@@ -94,7 +94,7 @@ public func combineLatest<T1, T2, E>(
         nesting: { sink in
             let (c1, c2): (Cell<T1?>, Cell<T2?>) = (Cell(v1), Cell(v2))
             let combination: Combination<(T1, T2), E> = Combination(sink, inputs: 2, isSeeded: true) {
-                $0.send((c1.unwrapped(), c2.unwrapped()))
+                $0.send((c1.value!, c2.value!))
             }
             sink.send((v1, v2))
             combination.subscribe(to: s1, on: queue, into: c1)
@@ -111,7 +111,7 @@ public func combineLatest<T, E>(queue: Queue? = nil, seeded inputs: [(Signal<T, 
         nesting: { sink in
             let cells: [Cell<T?>] = inputs.map { Cell($0.1) }
             let combination: Combination<[T], E> = Combination(sink, inputs: cells.count, isSeeded: true) {
-                $0.send(cells.map { $0.unwrapped() })
+                $0.send(cells.map { $0.value! })
             }
             combination.emit(sink.values)
             for (input, cell) in zip(inputs, cells) { combination.subscribe(to: input.0, on: queue, into: cell) }

@@ -29,20 +29,24 @@ public func retry<T, E>(
 }
 
 /// Subscribes again at once after each of the first `times` errors, so there are at most `times` + 1 attempts.
+@inlinable
 public func retry<T, E>(times: Int) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
-        deferred {
-            var retries: Int = 0
-            return signal.via(
-                retry(if: { _ in
-                    retries += 1
-                    return retries <= times
-                }))
-        }.named()
+        let source: Source<T, E> = signal.source
+        return Signal(after: source) { sink in
+            let failures: Cell<Int> = Cell(0)
+            sink.runRounds(from: source) { ending in
+                failures.value += 1
+                if case .failed = ending, failures.value <= times { return source }
+                sink.finish(ending)
+                return nil
+            }
+        }
     }
 }
 
 /// Subscribes again at once after each error that `shouldRetry` accepts, without limit.
+@inlinable
 public func retry<T, E>(if shouldRetry: @escaping (E) -> Bool) -> (Signal<T, E>) -> Signal<T, E> {
     named(restartOrMapError { shouldRetry($0) ? .restart : .error($0) })
 }
