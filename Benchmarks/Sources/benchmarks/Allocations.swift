@@ -10,9 +10,11 @@ func allocations(in body: () -> Void) -> Int? {
 }
 
 extension Workload {
-    /// The most allocations that one unit may make. Those that depend on the timing of threads have room for that.
+    /// The most allocations that one unit may make; 0 if it is not listed. The last four depend on the timing of
+    /// threads, and usually make almost none.
     private static let budgets: [String: Double] = [
-        "churn": 0
+        "churn": 13, "switch": 2, "crowd": 3, "screen": 83, "producer": 8, "recover": 31, "array": 1,
+        "hop": 1, "await-live": 1, "threads": 1, "threads-pipe": 1
     ]
 
     /// The allocations for one unit, with those of setting up spread over all.

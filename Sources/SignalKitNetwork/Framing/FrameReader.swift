@@ -9,13 +9,16 @@ struct FrameReader {
     private var storage: [UInt8] = []
     /// The bytes of `storage` that have not been decoded.
     private var unread: Range<Int> = 0..<0
+    private var wasLastFrameLarge: Bool = false
 
     /// Returns the next frame, or `nil` if it needs more bytes.
     mutating func next(using framing: inout any Framing) throws(FramingError) -> Data? {
         guard !unread.isEmpty else { return nil }
         var input: ArraySlice<UInt8> = storage[unread]
         defer { unread = unread.suffix(input.count) }
-        return try framing.decode(from: &input)
+        let frame: Data? = try framing.decode(from: &input)
+        if let frame { wasLastFrameLarge = frame.count > Self.streamingCapacity }
+        return frame
     }
 
     /// The error for a stream that ends here, once `next` has returned `nil`.
@@ -35,9 +38,9 @@ struct FrameReader {
         return count
     }
 
-    /// Gives back what an unusually large frame took.
+    /// Gives back what an unusually large frame took, once smaller ones have followed.
     mutating func trim() {
-        if unread.isEmpty, storage.count > 4 * Self.streamingCapacity { self = FrameReader() }
+        if unread.isEmpty, !wasLastFrameLarge, storage.count > 4 * Self.streamingCapacity { self = FrameReader() }
     }
 
     private mutating func makeRoom() {

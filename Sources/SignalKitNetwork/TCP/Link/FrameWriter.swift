@@ -32,7 +32,8 @@ final class FrameWriter {
         if written == batch.count {
             if backlog.isEmpty { backlog = outbox.takeAll().reversed() }
             guard !backlog.isEmpty else {
-                if batch.capacity > 8 * Self.batchSize { (batch, written) = ([], 0) }
+                // Gives back what an unusually large frame took, once smaller ones have followed.
+                if batch.capacity > 8 * Self.batchSize, batch.count < 2 * Self.batchSize { (batch, written) = ([], 0) }
                 return .done
             }
             encodeBatch(using: &framing)

@@ -90,8 +90,12 @@ class Hub<T, E>: Roster {
         // Saves a retain for each delivery. Safe: a hub and its subclasses add only `Member<T, E>` objects, and the
         // array, which nobody changes while it is shared, keeps them alive.
         audience.withUnsafeBytes { bytes in
-            for member in bytes.assumingMemoryBound(to: Unmanaged<Member<T, E>>.self) {
-                member._withUnsafeGuaranteedRef { $0.send(value) }
+            let members: UnsafeBufferPointer<Unmanaged<Member<T, E>>> = bytes.assumingMemoryBound(to: Unmanaged.self)
+            // A debug build would look up the iterator's types at every step of a `for` loop.
+            var index: Int = 0
+            while index < members.count {
+                members[index]._withUnsafeGuaranteedRef { $0.send(value) }
+                index &+= 1
             }
         }
     }

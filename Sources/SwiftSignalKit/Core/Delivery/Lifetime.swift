@@ -85,12 +85,12 @@ class Lifetime: Resource, Disposable {
 
     private func cancelResources() {
         first?.cancel()
-        others?.forEach { $0.cancel() }
+        if let others { for other in others { other.cancel() } }
     }
 
     private func releaseResources() {
         first.take()?.release()
-        others.take()?.forEach { $0.release() }
+        if let others = others.take() { for other in others { other.release() } }
     }
 
     /// Appends to `others`. A full array is swept instead of grown, so children never have to detach themselves.

@@ -2,18 +2,26 @@
 @usableFromInline
 class Outlet<T, E>: Gate {
     /// Noncopyable, so that sending borrows the closures where a plain property would retain and release them.
+    /// It keeps the sink's halves apart, because a debug build copies whatever it reads.
     @usableFromInline
     struct Chain: ~Copyable {
-        @usableFromInline let sink: Sink<T, E>?
+        @usableFromInline let values: ValueSink<T>?
+        @usableFromInline let end: ((Ending<E>) -> Void)?
 
         @inlinable
         init(_ sink: Sink<T, E>?) {
-            self.sink = sink
+            values = sink?.values
+            end = sink?.end
         }
 
         @inlinable @inline(__always)
         borrowing func send(_ value: T) {
-            sink?.send(value)
+            values?.send(value)
+        }
+
+        @inlinable @inline(__always)
+        borrowing func finish(_ ending: Ending<E>) {
+            if values?.lifetime.isOpen == true { end?(ending) }
         }
     }
 
@@ -39,10 +47,10 @@ class Outlet<T, E>: Gate {
     @inlinable
     final func finish(_ ending: Ending<E>) {
         if enter() {
-            chain.sink?.finish(ending)
+            chain.finish(ending)
             leave()
         } else if !isClosed {
-            enqueue { self.chain.sink?.finish(ending) }
+            enqueue { self.chain.finish(ending) }
         }
     }
 

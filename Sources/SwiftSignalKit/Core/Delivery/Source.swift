@@ -1,6 +1,8 @@
 /// What is known about a source before subscribing, which lets flattening operators skip machinery.
+///
+/// Not an `OptionSet`, whose literals and methods are slow generic code in a debug build.
 @usableFromInline
-struct Traits: OptionSet {
+struct Traits {
     @usableFromInline let rawValue: UInt8
 
     @inlinable
@@ -8,10 +10,17 @@ struct Traits: OptionSet {
         self.rawValue = rawValue
     }
 
+    @inlinable static var none: Traits { Traits(rawValue: 0) }
     /// It sends at most one value, and does not fail after that value.
     @inlinable static var singleValue: Traits { Traits(rawValue: 1) }
     /// Moreover, it ends before `subscribe` returns and has nothing to clean up.
     @inlinable static var immediate: Traits { Traits(rawValue: 3) }
+
+    @inlinable
+    func contains(_ other: Traits) -> Bool { rawValue & other.rawValue == other.rawValue }
+
+    @inlinable
+    func intersection(_ other: Traits) -> Traits { Traits(rawValue: rawValue & other.rawValue) }
 }
 
 /// The contents of a signal. Operators capture this and not the object, which the optimiser can then leave out.
@@ -24,7 +33,7 @@ struct Source<T, E> {
     @usableFromInline let height: UInt8
 
     @inlinable @inline(__always)
-    init(_ label: StageLabel, traits: Traits = [], height: UInt8 = 0, _ body: @escaping (Sink<T, E>) -> Void) {
+    init(_ label: StageLabel, traits: Traits = .none, height: UInt8 = 0, _ body: @escaping (Sink<T, E>) -> Void) {
         self.body = body
         self.label = label
         self.traits = traits
@@ -49,14 +58,15 @@ struct Source<T, E> {
 extension Signal {
     /// Creates a signal that holds no other.
     @inlinable @inline(__always)
-    convenience init(traits: Traits = [], name: StaticString = #function, leaf body: @escaping (Sink<T, E>) -> Void) {
+    convenience init(traits: Traits = .none, name: StaticString = #function, leaf body: @escaping (Sink<T, E>) -> Void)
+    {
         self.init(source: Source(StageLabel(name), traits: traits, body))
     }
 
     /// Creates an operator's result, whose `body` captures `upstream`. It inherits the `kept` traits of `upstream`.
     @inlinable @inline(__always)
     convenience init<U, F>(
-        after upstream: Source<U, F>, keeping kept: Traits = [], adding added: Traits = [],
+        after upstream: Source<U, F>, keeping kept: Traits = .none, adding added: Traits = .none,
         name: StaticString = #function, _ body: @escaping (Sink<T, E>) -> Void
     ) {
         let traits: Traits = Traits(rawValue: upstream.traits.rawValue & kept.rawValue | added.rawValue)
@@ -67,7 +77,7 @@ extension Signal {
     /// The result of an operator with one input. For each subscription, `adapt` turns its sink into the input's.
     @inlinable @inline(__always)
     func lift<R, F>(
-        adding traits: Traits = [], name: StaticString = #function, _ adapt: @escaping (Sink<R, F>) -> Sink<T, E>
+        adding traits: Traits = .none, name: StaticString = #function, _ adapt: @escaping (Sink<R, F>) -> Sink<T, E>
     ) -> Signal<R, F> {
         let source: Source<T, E> = source
         return Signal<R, F>(after: source, adding: traits, name: name) { source.subscribe(adapt($0)) }

@@ -5,7 +5,7 @@
 public func take<T, E>(_ count: Int) -> (Signal<T, E>) -> Signal<T, E> {
     { signal in
         let source: Source<T, E> = signal.source
-        return Signal(after: source, adding: count <= 1 ? .singleValue : []) { sink in
+        return Signal(after: source, adding: count <= 1 ? .singleValue : .none) { sink in
             let remaining: Cell<Int> = Cell(count)
             source.subscribe(
                 sink.onNext { value in
