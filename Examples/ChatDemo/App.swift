@@ -22,7 +22,7 @@ final class App {
         container = try AccountContainer(
             at: options.data, encryption: Database.supportsEncryption ? .storedKey : .none,
             migrations: [Migration(1, App.accounts.create)])
-        Logger.shared = try Logger(directory: container.logsFolder)
+        Logger.shared = try Logger(directory: container.logsDirectory)
 
         let (room, endpoint): (String, TCPEndpoint)
         switch options.mode {

@@ -13,7 +13,7 @@ if arguments.contains("--help") || arguments.contains("-h") {
 do {
     let options: Options = try Options(arguments)
     do {
-        try Logger.relaunchWithCrashReports(directory: AccountContainer.logsFolder(in: options.data))
+        try Logger.relaunchWithCrashReports(directory: AccountContainer.logsDirectory(in: options.data))
     } catch {
         FileHandle.standardError.write(Data("Crash reports are off. \("\(error)".asPlainText)\n".utf8))
     }

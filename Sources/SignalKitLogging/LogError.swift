@@ -1,11 +1,14 @@
 import Foundation
 
 /// Why a log folder could not be used.
-public struct LogError: Error, Equatable, Sendable, CustomStringConvertible {
+public struct LogError: LocalizedError, Equatable, Sendable, CustomStringConvertible {
     /// The system's reason, such as `.ENOSPC` for a full disk. A bad argument is `.EINVAL`.
     public let code: POSIXErrorCode
     /// What failed, on which path, and why.
     public let description: String
+
+    /// The same as ``description``, for `localizedDescription`.
+    public var errorDescription: String? { description }
 
     var isOutOfSpace: Bool { [.ENOSPC, .EDQUOT, .EFBIG].contains(code) }
 

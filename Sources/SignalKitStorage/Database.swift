@@ -10,15 +10,19 @@ public final class Database: Sendable {
     public struct Options: Sendable, Equatable {
         /// Whether each commit waits for the disk. Without it, a power loss can undo the latest commits, but a crash of
         /// the app cannot, and neither damages the file.
-        public var survivesPowerLoss: Bool = false
+        public var survivesPowerLoss: Bool
         /// How long a transaction waits for another process before it fails with ``StorageError/Kind/busy``.
-        public var busyTimeout: Double = 30
+        public var busyTimeout: Double
         /// How often live queries look for commits by other processes. Infinity turns that off.
-        public var pollInterval: Double = 0.2
+        public var pollInterval: Double
         var returnsFreedSpace: Bool = false
 
-        /// The defaults.
-        public init() {}
+        /// Creates options.
+        public init(survivesPowerLoss: Bool = false, busyTimeout: Double = 30, pollInterval: Double = 0.2) {
+            self.survivesPowerLoss = survivesPowerLoss
+            self.busyTimeout = busyTimeout
+            self.pollInterval = pollInterval
+        }
     }
 
     /// Whether this program was built with the `SQLCipher` trait, and has loaded SQLCipher 4.

@@ -69,8 +69,10 @@ final class ChatTests: XCTestCase {
         try chat.wait(for: "* connected")
         kill(chat.processID, SIGSEGV)
         try chat.lines.next { $0.contains("Signal \(SIGSEGV)") }
-        try chat.finish()
-        let lines = try folder.run("/debug crash\n")
+        // A signal that was only sent does not end the process, so nothing says when its report is complete.
+        let attempts = (0..<100).lazy.compactMap { _ in try? self.folder.run("/debug crash\n") }
+        let lines = try XCTUnwrap(attempts.first { $0.last != "No crash has been recorded." })
+        try chat.kill()
         XCTAssert(
             lines[2].hasPrefix("Bad pointer") && lines.contains { $0.contains("[Client] Connected to") }, "\(lines)")
     }

@@ -15,7 +15,9 @@ struct DocumentationTests {
     }
 
     @Test func everyExampleIsCompiled() throws {
-        let sources = ["Tests/GuideTests", "Examples", "Sources"].flatMap { Self.files(in: $0, ending: ".swift") }
+        let sources = ["Tests/GuideTests", "Tests/SwiftSignalKitTests/Operators", "Examples", "Sources"].flatMap {
+            Self.files(in: $0, ending: ".swift")
+        }
         let code = try sources.map(Self.text).joined().filter { !$0.isWhitespace }
         var count = 0
         for page in ["README.md"] + Self.files(in: "docs", ending: ".md") {

@@ -33,7 +33,7 @@ struct ContainerTests {
             let account = try container.openAccount(id, migrations: schema)
             try account.database.run("INSERT INTO t VALUES (\(number))")
             #expect(try account.database.all("SELECT n FROM t") == [number])
-            #expect(account.folder.standardized.deletingLastPathComponent().lastPathComponent == "accounts")
+            #expect(account.directory.standardized.deletingLastPathComponent().lastPathComponent == "accounts")
         }
         try Data().write(to: folder["app/data/accounts/.DS_Store"])
         #expect(try open().accountIDs() == ids.sorted())
@@ -84,7 +84,7 @@ struct ContainerTests {
     }
 
     @Test func theLeastRecentlyUsedMediaMakesRoom() throws {
-        let media = try open().openAccount("a", mediaLimit: 300).media
+        let media = try open().openAccount("a", maxMediaSize: 300).media
         func keys() throws -> [String] { try ["a", "b", "c", "d"].filter { try media.data(for: $0).wait() != [nil] } }
         let size = Inbox(media.size)
         for key in ["a", "b", "c"] { try media.store(Data(repeating: 1, count: 100), for: key).wait() }
@@ -106,7 +106,7 @@ struct ContainerTests {
             for key in 0..<8 { try media.store(Data(count: 1 << 18), for: "\(key)").wait() }
         }
         let container = try open()
-        #expect(try (container.openAccount("a", mediaLimit: 1 << 18).media.size |> take(1)).wait() == [1 << 18])
+        #expect(try (container.openAccount("a", maxMediaSize: 1 << 18).media.size |> take(1)).wait() == [1 << 18])
         let pages = try Database(
             at: folder["app/data/accounts/a/media.sqlite"],
             key: folder.contents()["app/data/key"].map { try DatabaseKey(bytes: $0) }, migrations: schema

@@ -150,8 +150,7 @@ final class TransactionTests {
     }
 
     @Test func aLockThatIsHeldTooLongIsAnError() throws {
-        var options = Database.Options()
-        options.busyTimeout = 0
+        let options = Database.Options(busyTimeout: 0)
         try database.run("")
         let other = try folder.open(options: options)
         try database.writeAndWait { _ in expectFailure(.busy) { try other.run("INSERT INTO t VALUES (1)") } }

@@ -64,7 +64,9 @@ private final class Transcript {
 
     /// Completes when everything is delivered and printed, or cannot be delivered for now.
     func settled<T>() -> Signal<T, NoError> {
-        let progress: Signal<(position: Int, hasPending: Bool), NoError> = app.history.progress |> `catch` { fail($0) }
+        // The transcript's own query reports a database that fails.
+        let progress: Signal<(position: Int, hasPending: Bool), NoError> =
+            app.history.progress |> `catch` { _ in .never() }
         return combineLatest(progress, app.client.status.get(), printed.get())
             |> take(while: { progress, status, printed in
                 printed < progress.position || status == .connecting || status == .online && progress.hasPending

@@ -17,7 +17,7 @@ struct CrashInbox {
             let backtrace: Backtrace? = try? JSONDecoder().decode(Backtrace.self, from: contents)
             guard backtrace != nil || hasEnded else { continue }
             let path: String = folder.inbox.path(of: name)
-            let modified: Date? = try FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
+            let modified: Date? = (try? FileManager.default.attributesOfItem(atPath: path))?[.modificationDate] as? Date
             let report: CrashReport = (backtrace ?? Backtrace()).report(
                 processID: processID, fileDate: modified ?? Date(), lastLines: try lastLines(of: processID))
             try CrashStore(folder: folder).save(report)

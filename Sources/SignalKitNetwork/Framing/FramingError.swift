@@ -1,5 +1,7 @@
+import Foundation
+
 /// Why a frame could not be encoded or decoded. It never holds a frame's contents.
-public enum FramingError: Error, Equatable, Sendable, CustomStringConvertible {
+public enum FramingError: LocalizedError, Equatable, Sendable, CustomStringConvertible {
     /// A frame has more than `limit` bytes.
     case tooLarge(limit: Int)
     /// The stream ended inside a frame, of which this many bytes had arrived.
@@ -24,4 +26,7 @@ public enum FramingError: Error, Equatable, Sendable, CustomStringConvertible {
         case .malformed(let rule): rule
         }
     }
+
+    /// The same as ``description``, for `localizedDescription`.
+    public var errorDescription: String? { description }
 }

@@ -13,9 +13,9 @@ public struct HTTPClient: Sendable {
     /// The seconds that an attempt may go without sending or receiving. See `Queue` for negative, NaN and infinite times.
     public var timeout: Double
     /// The most bytes of a body that is held in memory, as sent and decompressed. A negative limit counts as 0.
-    public var sizeLimit: Int64
-    /// The same as ``sizeLimit``, for a body that goes to a file.
-    public var downloadSizeLimit: Int64
+    public var maxBodySize: Int64
+    /// The same as ``maxBodySize``, for a body that goes to a file.
+    public var maxDownloadSize: Int64
     /// Which failures are retried, and when.
     public var retry: HTTPRetryPolicy
     /// Where events are delivered, and the clock of the timeout and of the waits between retries.
@@ -23,12 +23,12 @@ public struct HTTPClient: Sendable {
 
     /// Creates a client. The default limits are 16 MiB in memory and 4 GiB in a file.
     public init(
-        timeout: Double = 60, sizeLimit: Int64 = 16 << 20, downloadSizeLimit: Int64 = 4 << 30,
+        timeout: Double = 60, maxBodySize: Int64 = 16 << 20, maxDownloadSize: Int64 = 4 << 30,
         retry: HTTPRetryPolicy = HTTPRetryPolicy(), queue: Queue = .concurrentDefaultQueue()
     ) {
         self.timeout = timeout
-        self.sizeLimit = sizeLimit
-        self.downloadSizeLimit = downloadSizeLimit
+        self.maxBodySize = maxBodySize
+        self.maxDownloadSize = maxDownloadSize
         self.retry = retry
         self.queue = queue
     }
@@ -63,7 +63,7 @@ public struct HTTPClient: Sendable {
         let attempt: Signal<HTTPDownloadEvent, HTTPError> = .preparing { () throws(HTTPError) in
             guard request.sentMethod != "HEAD" else { throw .invalidRequest("HEAD has no body to download") }
             let file: HTTPPartialFile = try HTTPPartialFile(destination: destination)
-            return parts(of: request, limit: downloadSizeLimit)
+            return parts(of: request, limit: maxDownloadSize)
                 .via(tryMap { (part: HTTPPart) throws(HTTPError) in try file.store(part) })
                 .via(afterDisposed(file.discard))
         }
@@ -77,7 +77,7 @@ public struct HTTPClient: Sendable {
     private func wholeResponse(to request: HTTPRequest) -> Signal<HTTPResponse, HTTPError> {
         deferred {
             var body: Data = Data()
-            return parts(of: request, limit: sizeLimit).via(
+            return parts(of: request, limit: maxBodySize).via(
                 compactMap { (part: HTTPPart) -> HTTPResponse? in
                     switch part {
                     case .chunk(let data, _):

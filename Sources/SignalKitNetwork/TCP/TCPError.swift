@@ -2,7 +2,7 @@ import Foundation
 import SwiftSignalKit
 
 /// Why a link could not be made, why it ended, or why a frame was not sent.
-public enum TCPError: Error, Equatable, Sendable, CustomStringConvertible {
+public enum TCPError: LocalizedError, Equatable, Sendable, CustomStringConvertible {
     /// The text is not a usable host and port.
     case invalidEndpoint(String, reason: String)
     /// The host's name could not be looked up.
@@ -25,7 +25,7 @@ public enum TCPError: Error, Equatable, Sendable, CustomStringConvertible {
     case closedByPeer
     /// This end has dropped the link, with ``TCPLink/abort()`` or ``TCPConnection/reconnect()``.
     case aborted
-    /// Unwritten frames have reached ``TCPOptions/sendBufferLimit``. The link is unharmed.
+    /// Unwritten frames have reached ``TCPOptions/maxSendBufferSize``. The link is unharmed.
     case sendBufferFull
     /// A link's frames and a listener's links go to one subscriber at a time, and there is one.
     case alreadySubscribed
@@ -48,4 +48,7 @@ public enum TCPError: Error, Equatable, Sendable, CustomStringConvertible {
         case .alreadySubscribed: "There is already a subscriber, and there can be only one at a time."
         }
     }
+
+    /// The same as ``description``, for `localizedDescription`.
+    public var errorDescription: String? { description }
 }

@@ -5,7 +5,7 @@ public struct TCPOptions: Sendable {
     /// How many bytes of unwritten frames make a send fail. Each frame counts 256 more than its size.
     ///
     /// A frame is accepted while less than this is waiting, or nothing is, so one large frame always fits.
-    public var sendBufferLimit: Int
+    public var maxSendBufferSize: Int
     /// How long a look-up may take, and then the attempt to connect to each address.
     public var connectTimeout: Double
     /// How long the peer's machine may fail to answer, or to take any of what is being sent, before the link fails.
@@ -21,10 +21,10 @@ public struct TCPOptions: Sendable {
 
     /// Creates options.
     public init(
-        sendBufferLimit: Int = 4 << 20, connectTimeout: Double = 10, deadPeerTimeout: Double = 60,
+        maxSendBufferSize: Int = 4 << 20, connectTimeout: Double = 10, deadPeerTimeout: Double = 60,
         idleTimeout: Double = .infinity, closeTimeout: Double = 10, clock: Queue = .concurrentDefaultQueue()
     ) {
-        self.sendBufferLimit = sendBufferLimit
+        self.maxSendBufferSize = maxSendBufferSize
         self.connectTimeout = connectTimeout
         self.deadPeerTimeout = deadPeerTimeout
         self.idleTimeout = idleTimeout

@@ -20,10 +20,10 @@ public final class AccountContainer: Sendable {
     /// The database for what the accounts share, such as which of them is current.
     public let metadata: Database
     /// A folder for a logger.
-    public var logsFolder: URL { AccountContainer.logsFolder(in: url) }
+    public var logsDirectory: URL { AccountContainer.logsDirectory(in: url) }
 
-    /// The ``logsFolder`` of the container at `url`, for a logger that starts before the container is opened.
-    public static func logsFolder(in url: URL) -> URL { url.appendingPathComponent("logs") }
+    /// The ``logsDirectory`` of the container at `url`, for a logger that starts before the container is opened.
+    public static func logsDirectory(in url: URL) -> URL { url.appendingPathComponent("logs") }
 
     private static let longestID: Int = 80
     private static let temporaryLifetime: Double = 24 * 60 * 60
@@ -55,7 +55,7 @@ public final class AccountContainer: Sendable {
         case .storedKey: key = try storedKey(at: url.appendingPathComponent("key"), for: metadataFile)
         }
         metadata = try Database(at: metadataFile, key: key, migrations: migrations, options: options)
-        for folder in [accountsFolder, logsFolder, temporaryFolder] { try PrivateFiles.createFolder(folder) }
+        for folder in [accountsFolder, logsDirectory, temporaryFolder] { try PrivateFiles.createFolder(folder) }
         removeOldTemporaryFiles()
     }
 
@@ -72,8 +72,8 @@ public final class AccountContainer: Sendable {
     /// - Parameters:
     ///   - id: Any text of 1 to 80 bytes.
     ///   - migrations: Those of the account's database.
-    ///   - mediaLimit: The most bytes that its media cache holds.
-    public func openAccount(_ id: String, migrations: [Migration] = [], mediaLimit: Int = 256 << 20)
+    ///   - maxMediaSize: The most bytes that its media cache holds.
+    public func openAccount(_ id: String, migrations: [Migration] = [], maxMediaSize: Int = 256 << 20)
         throws(StorageError) -> Account
     {
         let folder: URL = try folder(for: id)
@@ -81,9 +81,9 @@ public final class AccountContainer: Sendable {
         let database: Database = try Database(
             at: folder.appendingPathComponent("database.sqlite"), key: key, migrations: migrations, options: options)
         let media: MediaCache = try MediaCache(
-            at: folder.appendingPathComponent("media.sqlite"), key: key, limit: mediaLimit, options: options)
+            at: folder.appendingPathComponent("media.sqlite"), key: key, maxSize: maxMediaSize, options: options)
         opened.modify { $0.filter { $0.database.value != nil } + [(id, Weak(database)), (id, Weak(media.database))] }
-        return Account(id: id, folder: folder, database: database, media: media)
+        return Account(id: id, directory: folder, database: database, media: media)
     }
 
     /// Closes an account that this object has opened, and deletes its folder. Other processes should close it first.
@@ -136,7 +136,7 @@ public struct Account: Sendable {
     /// What it was opened with.
     public let id: String
     /// Its folder, which is deleted with it. The app may keep files of its own there.
-    public let folder: URL
+    public let directory: URL
     /// Its database.
     public let database: Database
     /// Its cache of media.

@@ -7,7 +7,7 @@ import SwiftSignalKit
 /// item is read and written whole, in memory.
 public final class MediaCache: Sendable {
     /// The most bytes that it holds.
-    public let limit: Int
+    public let maxSize: Int
     let database: Database
 
     // The bytes have a table of their own, so that noting a use does not rewrite them.
@@ -27,23 +27,23 @@ public final class MediaCache: Sendable {
     /// A counter and not a time, since clocks go back.
     private static let nextUse: SQL = "(SELECT ifnull(max(used), 0) + 1 FROM items)"
 
-    init(at url: URL, key: DatabaseKey?, limit: Int, options: Database.Options) throws(StorageError) {
+    init(at url: URL, key: DatabaseKey?, maxSize: Int, options: Database.Options) throws(StorageError) {
         var shrinking: Database.Options = options
         shrinking.returnsFreedSpace = true
-        self.limit = max(0, limit)
+        self.maxSize = max(0, maxSize)
         database = try Database(at: url, key: key, migrations: [MediaCache.schema], options: shrinking)
         // The limit may be lower than last time.
-        if try database.readAndWait(MediaCache.size) > self.limit {
+        if try database.readAndWait(MediaCache.size) > self.maxSize {
             try database.writeAndWait { try makeRoom(for: 0, in: $0) }
         }
     }
 
     /// A signal that stores `data` in place of any other for `key`, then completes.
     ///
-    /// Data that is larger than ``limit`` fails with ``StorageError/Kind/invalid``, and nothing is removed.
+    /// Data that is larger than ``maxSize`` fails with ``StorageError/Kind/invalid``, and nothing is removed.
     public func store(_ data: Data, for key: String) -> Signal<Never, StorageError> {
-        guard data.count <= limit else {
-            return .fail(StorageError(.invalid, "\(data.count) bytes do not fit a media cache of \(limit)."))
+        guard data.count <= maxSize else {
+            return .fail(StorageError(.invalid, "\(data.count) bytes do not fit a media cache of \(maxSize)."))
         }
         return database.write { [self] db in
             try db.execute("DELETE FROM items WHERE key = \(key)")
@@ -86,7 +86,7 @@ public final class MediaCache: Sendable {
     }
 
     private func makeRoom(for bytes: Int, in db: Transaction) throws {
-        while try MediaCache.size(in: db) > limit - bytes {
+        while try MediaCache.size(in: db) > maxSize - bytes {
             guard try db.execute("DELETE FROM items WHERE id = (SELECT id FROM items ORDER BY used LIMIT 1)") > 0 else {
                 return
             }

@@ -11,9 +11,8 @@ extension VirtualClock {
     /// is disposed at its last tick, so write `-` for as long as nothing more may arrive. A failure shows the two
     /// diagrams one above the other.
     ///
-    /// - Parameters:
-    ///   - values: What each character stands for. Any other character matches a value that prints as it.
-    ///   - error: What `#` stands for. Without it any error matches.
+    /// `values` says what each character stands for, and any other character matches a value that prints as it. `error`
+    /// says what `#` stands for, and without it any error matches.
     public func expect<T: Equatable, E>(
         _ signal: Signal<T, E>, _ diagram: String, values: [Character: T] = [:], error: E? = nil,
         fileID: String = #fileID, filePath: StaticString = #filePath, line: Int = #line

@@ -70,9 +70,8 @@ extension VirtualClock {
     /// Each character is a tick: `-` is nothing, `|` the completion, `#` the error and any other a value. Parentheses
     /// put several events in one tick, and spaces are ignored. Events at tick 0 arrive when the clock next runs.
     ///
-    /// - Parameters:
-    ///   - values: What each character stands for. Without it the values are the characters, as strings.
-    ///   - error: What `#` stands for. Without it the source cannot fail.
+    /// `values` says what each character stands for, and without it the values are the characters, as strings. `error`
+    /// says what `#` stands for, and without it the source cannot fail.
     public func cold<T, E>(
         _ diagram: String, values: [Character: T] = [Character: String](), error: E? = NoError?.none,
         fileID: String = #fileID, filePath: StaticString = #filePath, line: Int = #line

@@ -41,7 +41,7 @@ extension Signal where T: Sendable, E: Sendable {
         iterating(sequence, failure: { $0 as? E })
     }
 
-    /// Like ``iterating(_:)``, for systems on which a sequence's error type is not known.
+    /// Like `iterating(_:)`, for systems on which a sequence's error type is not known.
     public static func iterating<S: AsyncSequence & Sendable>(throwing sequence: S) -> Signal<T, E>
     where S.Element == T, E == any Error {
         iterating(sequence, failure: { $0 })

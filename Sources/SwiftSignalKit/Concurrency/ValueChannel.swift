@@ -1,4 +1,4 @@
-/// What ``Signal/values(buffering:file:line:)`` keeps while the loop is busy.
+/// What `Signal.values(buffering:)` keeps while the loop is busy.
 public enum SignalBuffering: Sendable, Equatable {
     /// Every value, without limit.
     case unbounded

@@ -13,7 +13,7 @@ struct HTTPDownloadTests {
         let folder = try HTTPTestFolder(holding: "old")
         try FileManager.default.setAttributes([.posixPermissions: 0o600], ofItemAtPath: folder.file.path)
 
-        let events = try await (HTTPClient(sizeLimit: 1).download(server.get(), to: folder.file) |> collect)
+        let events = try await (HTTPClient(maxBodySize: 1).download(server.get(), to: folder.file) |> collect)
             .firstValue()
 
         let total = Int64(body.utf8.count)

@@ -31,7 +31,7 @@ extension HTTPResponse {
 extension HTTPClient {
     /// Never retries, and never times out on a loaded machine.
     static func once(limit: Int64 = 16 << 20) -> HTTPClient {
-        HTTPClient(timeout: .infinity, sizeLimit: limit, downloadSizeLimit: limit, retry: .never)
+        HTTPClient(timeout: .infinity, maxBodySize: limit, maxDownloadSize: limit, retry: .never)
     }
 
     /// The default policy, without its waits.

@@ -102,7 +102,7 @@ final class LinkTests: XCTestCase {
 
     /// A large limit keeps frames unwritten, since the system's buffers hold far less.
     private func blockedPair(clock: Queue = Queue()) throws -> (LinkPair, Inbox<Never>) {
-        let pair = try LinkPair(options: TCPOptions(sendBufferLimit: 64 << 20, closeTimeout: 5, clock: clock))
+        let pair = try LinkPair(options: TCPOptions(maxSendBufferSize: 64 << 20, closeTimeout: 5, clock: clock))
         return (pair, pair.client.fill())
     }
 
@@ -146,7 +146,7 @@ final class LinkTests: XCTestCase {
 
     /// The system keeps this time, so it takes two real seconds.
     func testAPeerThatTakesNothingCountsAsDead() throws {
-        let pair = try LinkPair(options: TCPOptions(sendBufferLimit: 64 << 20, deadPeerTimeout: 2))
+        let pair = try LinkPair(options: TCPOptions(maxSendBufferSize: 64 << 20, deadPeerTimeout: 2))
         guard case .system(_, ETIMEDOUT) = try pair.client.fill().ending() else {
             return XCTFail("It did not time out.")
         }

@@ -57,7 +57,7 @@ final class LinkEngine {
         self.framing = framing
         self.options = options
         queue = watched.queue
-        outbox = Outbox(limit: options.sendBufferLimit)
+        outbox = Outbox(limit: options.maxSendBufferSize)
         writer = FrameWriter(outbox: outbox, opening: self.framing.begin(as: role))
         alarm = Alarm(clock: options.clock, queue: queue)
         watched.socket.prepareLink(deadPeerTimeout: options.deadPeerTimeout)

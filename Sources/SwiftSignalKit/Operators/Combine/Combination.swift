@@ -16,7 +16,7 @@ final class Combination<Output, E>: Junction<Output, E> {
         super.init(sink)
     }
 
-    /// Subscribes to one input, whose latest value goes into `cell`.
+    /// Subscribes to one input, whose latest value goes into `cell`. `Junction.subscribe` would allocate once more.
     @inlinable
     func subscribe<T>(to signal: Signal<T, E>, on queue: Queue?, into cell: Cell<T?>) {
         let source: Source<T, E> = (queue.map { signal.via(deliverOn($0)) } ?? signal).source

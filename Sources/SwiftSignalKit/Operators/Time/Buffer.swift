@@ -27,7 +27,7 @@ extension BufferPolicy: Sendable where E: Sendable {}
 /// progress |> buffer(.latestOnly, on: .mainQueue())
 /// ```
 ///
-/// - Parameter onDrop: Called with each value that the policy drops, on the source's thread.
+/// `onDrop` is called with each value that the policy drops, on the source's thread.
 public func buffer<T, E>(
     _ policy: BufferPolicy<E>, on queue: Queue, onDrop: ((T) -> Void)? = nil
 ) -> (Signal<T, E>) -> Signal<T, E> {
