@@ -14,7 +14,7 @@ extension Workload {
     /// threads, and usually make almost none.
     private static let budgets: [String: Double] = [
         "churn": 13, "switch": 2, "crowd": 3, "screen": 83, "producer": 8, "recover": 31, "array": 1,
-        "hop": 1, "await-live": 1, "threads": 1, "threads-pipe": 1
+        "hop": 1, "await-live": 1, "threads": 1, "threads-pipe": 1,
     ]
 
     /// The allocations for one unit, with those of setting up spread over all.

@@ -64,8 +64,10 @@ private func compare(
     let bodies: [Workload.Body] = [first, second].map { body in
         { units, checksum in do { try body(units, checksum) } catch { stop("\(error)") } }
     }
-    let costs: [Double] = try Workload(name: name, unit: unit, units: units, signals: bodies[0]).measure(bodies)
-        .compactMap { $0 }
+    let costs: [Double] = try Workload(name: name, unit: unit, units: units, signals: bodies[0]).measure(
+        bodies, repetitions: 21
+    )
+    .compactMap { $0 }
     printRow(name, costs.map { String(format: "%.0f", $0) } + [String(format: "%.2f", costs[0] / costs[1])], unit)
 }
 

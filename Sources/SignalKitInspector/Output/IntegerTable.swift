@@ -9,14 +9,14 @@ struct IntegerTable {
     static func += (table: inout IntegerTable, row: [Int64]) {
         for number in row {
             if number < 0 { table.bytes.append(UInt8(ascii: "-")) }
-            var unit: UInt64 = 1
-            while unit <= number.magnitude / 10 { unit *= 10 }
-            while unit > 1 {
-                table.bytes.append(UInt8(ascii: "0") + UInt8(number.magnitude / unit % 10))
-                unit /= 10
-            }
-            table.bytes.append(UInt8(ascii: "0") + UInt8(number.magnitude % 10))
+            table.appendDigits(of: number.magnitude)
             table.bytes.append(UInt8(ascii: ","))
         }
+    }
+
+    /// It divides only by a constant, which compiles to a multiplication.
+    private mutating func appendDigits(of number: UInt64) {
+        if number >= 10 { appendDigits(of: number / 10) }
+        bytes.append(UInt8(ascii: "0") + UInt8(number % 10))
     }
 }
