@@ -49,7 +49,7 @@ final class Dialer {
             let watched: WatchedSocket = WatchedSocket(try Socket(connectingTo: address), queue: queue)
             pending = watched
             alarm.set(after: timeout) { moveOn(.connectTimedOut) }
-            watched.whenWritable { [self] in
+            try watched.whenWritable { [self] in
                 let peer: TCPEndpoint = address.endpoint
                 if let error = watched.socket.connectError(to: peer) { return moveOn(error) }
                 pending = nil

@@ -137,7 +137,7 @@ final class LinkEngine {
                 hasWork = true
             case .blocked:
                 awaitsRoom = true
-                watched.whenWritable { [self] in
+                try watched.whenWritable { [self] in
                     awaitsRoom = false
                     run()
                 }

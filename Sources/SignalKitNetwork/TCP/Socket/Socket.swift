@@ -52,6 +52,13 @@ struct Socket {
         return address
     }
 
+    /// The caller must close it.
+    func duplicateDescriptor() throws(TCPError) -> Int32 {
+        let copy: Int32 = fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
+        guard copy >= 0 else { throw Socket.failure("wait for a socket") }
+        return copy
+    }
+
     // MARK: - Connecting and accepting
 
     /// Starts to connect. The socket becomes writable once `connectError` is known.

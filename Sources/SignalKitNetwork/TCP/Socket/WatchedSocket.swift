@@ -9,33 +9,33 @@ final class WatchedSocket {
     let queue: Queue
     private var reading: Watch?
     private var writing: Watch?
+    /// Counts the sources that Dispatch has not let go of.
+    private let sources: DispatchGroup = DispatchGroup()
 
     /// A source that is suspended except while somebody waits.
     private final class Watch {
-        let source: DispatchSourceProtocol
+        private let source: DispatchSourceProtocol
         private var waiter: (() -> Void)?
 
-        /// On Linux, a socket's second source stays silent if the first one has seen a hang-up just before it is
-        /// registered. Its first waiter is therefore called at that point, to look for itself.
-        init(_ source: DispatchSourceProtocol, isSecond: Bool) {
+        init(_ source: DispatchSourceProtocol, in group: DispatchGroup, closing descriptor: Int32? = nil) {
             self.source = source
-            source.setEventHandler(handler: fire)
-            if isSecond { source.setRegistrationHandler(handler: fire) }
-        }
-
-        private func fire() {
-            guard let ready = waiter.take() else { return }
-            source.suspend()
-            ready()
+            group.enter()
+            source.setEventHandler { [self] in
+                guard let ready = waiter.take() else { return }
+                self.source.suspend()
+                ready()
+            }
+            source.setCancelHandler {
+                if let descriptor { Foundation.close(descriptor) }
+                group.leave()
+            }
         }
 
         func wait(_ ready: @escaping () -> Void) {
             if replace(&waiter, with: ready) == nil { source.resume() }
         }
 
-        func cancel(in group: DispatchGroup) {
-            group.enter()
-            source.setCancelHandler { group.leave() }
+        func cancel() {
             source.cancel()
             if waiter.take() == nil { source.resume() }
         }
@@ -46,35 +46,35 @@ final class WatchedSocket {
         self.queue = queue
     }
 
-    /// Calls `ready` once, in place of whoever was waiting. Except for a socket's first wait, that may be too early.
+    /// Calls `ready` once, in place of whoever was waiting.
     func whenReadable(_ ready: @escaping () -> Void) {
         reading =
             reading
-            ?? Watch(
-                DispatchSource.makeReadSource(fileDescriptor: socket.descriptor, queue: queue.queue),
-                isSecond: writing != nil)
+            ?? Watch(DispatchSource.makeReadSource(fileDescriptor: socket.descriptor, queue: queue.queue), in: sources)
         reading?.wait(ready)
     }
 
-    /// As `whenReadable`.
-    func whenWritable(_ ready: @escaping () -> Void) {
-        writing =
-            writing
-            ?? Watch(
-                DispatchSource.makeWriteSource(fileDescriptor: socket.descriptor, queue: queue.queue),
-                isSecond: reading != nil)
-        writing?.wait(ready)
+    /// As `whenReadable`. The wait takes a descriptor of its own, because on Linux two sources on one descriptor can
+    /// lose a hang-up between them.
+    func whenWritable(_ ready: @escaping () -> Void) throws(TCPError) {
+        writing.take()?.cancel()
+        let copy: Int32 = try socket.duplicateDescriptor()
+        writing = Watch(
+            DispatchSource.makeWriteSource(fileDescriptor: copy, queue: queue.queue), in: sources, closing: copy)
+        writing?.wait { [self] in
+            writing.take()?.cancel()
+            ready()
+        }
     }
 
     /// Closes the descriptor once Dispatch has let go of it, so that its number cannot be reused too early.
     func close(then done: @escaping () -> Void = {}) {
-        let cancellations: DispatchGroup = DispatchGroup()
-        reading.take()?.cancel(in: cancellations)
-        writing.take()?.cancel(in: cancellations)
+        reading.take()?.cancel()
+        writing.take()?.cancel()
         let finish: DispatchWorkItem = DispatchWorkItem { [socket] in
             Foundation.close(socket.descriptor)
             done()
         }
-        cancellations.notify(queue: queue.queue, work: finish)
+        sources.notify(queue: queue.queue, work: finish)
     }
 }
