@@ -1,6 +1,7 @@
 import Foundation
 import SignalKitTesting
 import SwiftSignalKit
+import TestSupport
 import Testing
 
 @testable import SignalKitNetwork
@@ -100,7 +101,7 @@ struct HTTPBadReplyTests {
         let connection = Promise<HTTPTestConnection>()
         let server = HTTPTestServer { connection.set(.single($1)) }
         defer { server.stop() }
-        let (clock, folder) = (VirtualClock(), try HTTPTestFolder())
+        let (clock, folder) = (VirtualClock(), try TemporaryFolder())
         let client = HTTPClient(timeout: 10, retry: .never, queue: clock.queue())
         let recorder = clock.record(client.download(server.get(), to: folder.file))
         let peer = try await connection.get().firstValue()
@@ -111,6 +112,6 @@ struct HTTPBadReplyTests {
             try await clock.httpRun { recorder.values.count > index || recorder.error != nil }
         }
         try await clock.httpRun { recorder.isCompleted || recorder.error != nil }
-        #expect(try folder.contents() == ["file": "hello"] && clock.now == 45)
+        #expect(try folder.texts() == ["file": "hello"] && clock.now == 45)
     }
 }

@@ -1,6 +1,7 @@
 import Foundation
 import SignalKitNetwork
 import SwiftSignalKit
+import TestSupport
 import Testing
 
 struct HTTPCancellationTests {
@@ -50,7 +51,7 @@ struct HTTPCancellationTests {
             }
         }
         defer { server.stop() }
-        let (client, folder) = (HTTPClient.once(), try HTTPTestFolder(holding: "whole"))
+        let (client, folder) = (HTTPClient.once(), try TemporaryFolder(holding: "whole"))
         let seen = Atomic<[Int: [String]]>(value: [:])
         let races = handles.indices.map { index -> Signal<Never, NoError> in
             let request = server.get("/\(index)")
@@ -79,7 +80,7 @@ struct HTTPCancellationTests {
         let outcome = ["challenge", "reset"].contains(kind) ? "error" : "whole"
         #expect(seen.with { $0.values.allSatisfy { $0 == [outcome] } })
         #expect(server.requests.filter { $0.path != "/" }.count == 1000)
-        #expect(try folder.contents() == ["file": "whole"])
+        #expect(try folder.texts() == ["file": "whole"])
         #expect(try await client.data(server.get()).firstValue().text == "whole")
     }
 

@@ -1,6 +1,7 @@
 import Foundation
 import SignalKitNetwork
 import SwiftSignalKit
+import TestSupport
 import Testing
 
 struct HTTPDataTests {
@@ -91,7 +92,7 @@ struct HTTPDataTests {
     @Test func invalidRequestsAreNotSent() async throws {
         let server = HTTPTestServer { $1.reply() }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "local")
+        let folder = try TemporaryFolder(holding: "local")
         let urls = ["ftp://127.0.0.1:\(server.port)/", "data:,x", "http:///x", "/x", "http://127.0.0.1:70000/"]
         let headers = [
             ["A": "1\r\nB: 2"], ["A": "\0"], ["A B": "1"], ["": "1"], ["content-Length": "1"], ["a": "1", "A": "2"],

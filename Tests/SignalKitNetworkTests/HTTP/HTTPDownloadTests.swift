@@ -1,6 +1,7 @@
 import Foundation
 import SignalKitNetwork
 import SwiftSignalKit
+import TestSupport
 import Testing
 
 struct HTTPDownloadTests {
@@ -10,7 +11,7 @@ struct HTTPDownloadTests {
         let body = (0..<100_000).map(String.init).joined()
         let server = HTTPTestServer { $1.reply(body: body) }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         try FileManager.default.setAttributes([.posixPermissions: 0o600], ofItemAtPath: folder.file.path)
 
         let events = try await (HTTPClient(maxBodySize: 1).download(server.get(), to: folder.file) |> collect)
@@ -21,27 +22,27 @@ struct HTTPDownloadTests {
         #expect(counts.count == events.count - 1 && counts == Set(counts).sorted() && counts.last == total)
         let headers = ["Content-Length": "\(total)"]
         #expect(events.last == .finished(HTTPResponse(url: server.url(), status: 200, headers: headers)))
-        #expect(try folder.contents() == ["file": body])
+        #expect(try folder.texts() == ["file": body])
         #expect(try FileManager.default.attributesOfItem(atPath: folder.file.path)[.posixPermissions] as? Int == 0o600)
     }
 
     @Test func compressedBodyHasNoExpectedLength() async throws {
         let server = HTTPTestServer { $1.replyWithGzip() }
         defer { server.stop() }
-        let folder = try HTTPTestFolder()
+        let folder = try TemporaryFolder()
         let events = try await (client.download(server.get(), to: folder.file) |> collect).firstValue()
         #expect(events.dropLast().last == .progress(received: 100_000, expected: nil))
-        #expect(try folder.contents() == ["file": String(repeating: "a", count: 100_000)])
+        #expect(try folder.texts() == ["file": String(repeating: "a", count: 100_000)])
     }
 
     @Test func emptyBodyMakesAnEmptyFileBehindALink() async throws {
         let server = HTTPTestServer { $1.head(204) }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         let link = folder.url.appendingPathComponent("link")
         try FileManager.default.createSymbolicLink(at: link, withDestinationURL: folder.file)
         try await client.download(server.get(), to: link).waitForCompletion()
-        #expect(try folder.contents() == ["file": "", "link": ""])
+        #expect(try folder.texts() == ["file": "", "link": ""])
     }
 
     @Test(arguments: [
@@ -55,23 +56,23 @@ struct HTTPDownloadTests {
             connection.hangUp()
         }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         #expect(try await HTTPClient.once(limit: 5).download(server.get(), to: folder.file).httpFailure() == failure)
-        #expect(try folder.contents() == ["file": "old"])
+        #expect(try folder.texts() == ["file": "old"])
     }
 
     @Test func disposalRemovesThePartialFileAtOnce() async throws {
         let server = HTTPTestServer { $1.send("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nne") }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         let latest = Promise<HTTPDownloadEvent>()
         let subscription = client.download(server.get(), to: folder.file).start(next: { latest.set(.single($0)) })
         _ = try await (latest.get() |> filter { $0 == .progress(received: 2, expected: 4) }).firstValue()
-        #expect(try folder.contents().values.sorted() == ["ne", "old"])
+        #expect(try folder.texts().values.sorted() == ["ne", "old"])
 
         subscription.dispose()
 
-        #expect(try folder.contents() == ["file": "old"])
+        #expect(try folder.texts() == ["file": "old"])
         try await server.waitForCloses()
     }
 
@@ -83,15 +84,15 @@ struct HTTPDownloadTests {
             connection.hangUp()
         }
         defer { server.stop() }
-        let folder = try HTTPTestFolder()
+        let folder = try TemporaryFolder()
         try await HTTPClient.eager.download(server.get(), to: folder.file).waitForCompletion()
-        #expect(try folder.contents() == ["file": "new"])
+        #expect(try folder.texts() == ["file": "new"])
     }
 
     @Test func badDestinationFailsBeforeTheRequest() async throws {
         let server = HTTPTestServer { $1.reply() }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         let cases: [(URL, HTTPTestFailure)] = [
             (folder.url, .invalidRequest), (server.url(), .invalidRequest),
             (folder.url.appendingPathComponent("absent/file"), .file(.ENOENT)),
@@ -102,17 +103,17 @@ struct HTTPDownloadTests {
         }
         let head = HTTPRequest(server.url(), method: "HEAD")
         #expect(try await client.download(head, to: folder.file).httpFailure() == .invalidRequest)
-        #expect(try folder.contents() == ["file": "old"] && server.requests.isEmpty)
+        #expect(try folder.texts() == ["file": "old"] && server.requests.isEmpty)
     }
 
     @Test func failureToPutTheFileInPlaceIsReported() async throws {
-        let folder = try HTTPTestFolder()
+        let folder = try TemporaryFolder()
         let server = HTTPTestServer { _, connection in
             mkdir(folder.file.path, 0o700)
             connection.reply(body: "new")
         }
         defer { server.stop() }
         #expect(try await client.download(server.get(), to: folder.file).httpFailure() == .file(.EISDIR))
-        #expect(try folder.contents() == ["file": "(folder)"])
+        #expect(try folder.texts() == ["file": "(folder)"])
     }
 }

@@ -1,6 +1,7 @@
 import Foundation
 import SignalKitNetwork
 import SwiftSignalKit
+import TestSupport
 import XCTest
 
 /// Tests of what the whole process shares: the pool of connections, the log's destination and resource limits.
@@ -62,7 +63,7 @@ final class HTTPProcessTests: XCTestCase {
     func testFailedWriteLeavesTheOldFile() async throws {
         let server = HTTPTestServer { $1.reply(body: String(repeating: "x", count: 100_000)) }
         defer { server.stop() }
-        let folder = try HTTPTestFolder(holding: "old")
+        let folder = try TemporaryFolder(holding: "old")
         #if os(Linux)
         let resource = __rlimit_resource_t(RLIMIT_FSIZE.rawValue)
         #else
@@ -78,6 +79,6 @@ final class HTTPProcessTests: XCTestCase {
         signal(SIGXFSZ, handler)
 
         XCTAssertEqual(failure, .file(.EFBIG))
-        XCTAssertEqual(try folder.contents(), ["file": "old"])
+        XCTAssertEqual(try folder.texts(), ["file": "old"])
     }
 }

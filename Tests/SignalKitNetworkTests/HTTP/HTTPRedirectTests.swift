@@ -1,5 +1,6 @@
 import Foundation
 import SwiftSignalKit
+import TestSupport
 import Testing
 
 @testable import SignalKitNetwork
@@ -53,7 +54,7 @@ struct HTTPRedirectTests {
     }
 
     @Test func otherSchemeIsNotFollowed() async throws {
-        let folder = try HTTPTestFolder(holding: "local")
+        let folder = try TemporaryFolder(holding: "local")
         let server = HTTPTestServer { $1.reply(302, "Location: \(folder.file)") }
         defer { server.stop() }
         #expect(try await client.data(server.get()).httpFailure() == .status(302))

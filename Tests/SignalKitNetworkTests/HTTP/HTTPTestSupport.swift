@@ -2,6 +2,7 @@ import Foundation
 import SignalKitNetwork
 import SignalKitTesting
 import SwiftSignalKit
+import TestSupport
 
 /// An error reduced to what a test compares.
 enum HTTPTestFailure: Equatable {
@@ -70,24 +71,19 @@ extension HTTPTestConnection {
     }
 }
 
-/// A temporary folder with a place for a download.
-final class HTTPTestFolder: Sendable {
-    let url = FileManager.default.temporaryDirectory.appendingPathComponent("http-\(UUID())")
-    var file: URL { url.appendingPathComponent("file") }
+extension TemporaryFolder {
+    /// The place for a download.
+    var file: URL { self["file"] }
 
-    init(holding old: String? = nil) throws {
-        try FileManager.default.createDirectory(at: url, withIntermediateDirectories: false)
-        if let old { try Data(old.utf8).write(to: file) }
-    }
-
-    deinit {
-        try? FileManager.default.removeItem(at: url)
+    convenience init(holding old: String) throws {
+        try self.init()
+        try Data(old.utf8).write(to: file)
     }
 
     /// The text of every file, hidden ones too, by name.
-    func contents() throws -> [String: String] {
+    func texts() throws -> [String: String] {
         try FileManager.default.contentsOfDirectory(atPath: url.path).reduce(into: [:]) {
-            $0[$1] = (try? String(contentsOf: url.appendingPathComponent($1), encoding: .utf8)) ?? "(folder)"
+            $0[$1] = (try? String(contentsOf: self[$1], encoding: .utf8)) ?? "(folder)"
         }
     }
 }

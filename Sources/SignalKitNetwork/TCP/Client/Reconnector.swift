@@ -34,7 +34,7 @@ final class Reconnector {
     func connect() {
         guard dialer == nil, link == nil else { return }
         guard !endpoints.isEmpty else {
-            return publish(.disconnected(.invalidEndpoint("", reason: "the list of endpoints is empty")))
+            return state.set(.disconnected(.invalidEndpoint("", reason: "the list of endpoints is empty")))
         }
         alarm.cancel()
         dial(untried: endpoints.count)
@@ -53,7 +53,7 @@ final class Reconnector {
         retries = 0
         let last: TCPLink? = link.take()
         last?.close()
-        publish(.disconnected(nil))
+        state.set(.disconnected(nil))
         return last
     }
 
@@ -70,7 +70,7 @@ final class Reconnector {
                 if untried > 1 { dial(untried: untried - 1) } else { wait(after: error) }
             }
         }
-        publish(.connecting(endpoint))
+        state.set(.connecting(endpoint))
     }
 
     private func adopt(_ new: TCPLink) {
@@ -85,21 +85,17 @@ final class Reconnector {
             wait(after: error)
         }
         new.closed.start(error: ended, completed: { ended(new.engine.sendRefusal ?? .closed) })
-        publish(.connected(new))
+        state.set(.connected(new))
     }
 
     private func wait(after error: TCPError) {
         guard retries < backoff.maxRetries ?? .max else {
             retries = 0
-            return publish(.disconnected(error))
+            return state.set(.disconnected(error))
         }
         retries += 1
         let delay: Double = backoff.delay(beforeRetry: retries)
         alarm.set(after: delay, connect)
-        publish(.waitingToRetry(delay: delay, after: error))
-    }
-
-    private func publish(_ new: TCPConnection.State) {
-        state.set(new)
+        state.set(.waitingToRetry(delay: delay, after: error))
     }
 }
