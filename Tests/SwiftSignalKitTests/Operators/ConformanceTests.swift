@@ -14,11 +14,19 @@ private final class Rig {
     let overlaps = Shared(0)
     private(set) var handle: Disposable = EmptyDisposable
 
-    /// - Parameter depth: The stages to add downstream, to push the entry beyond the limit for direct calls.
-    init(_ entry: Entry, depth: Int = 0, onValue: @escaping (Rig, String) -> Void = { _, _ in }) {
+    /// `depth` is the stages to add downstream, to push the entry beyond the limit for direct calls.
+    ///
+    /// Disposal from another thread can stop a new subscription between any two stages, such as the one that counts
+    /// cleanups and the feed. With `startsInOneStep` those two start together or not at all.
+    init(
+        _ entry: Entry, depth: Int = 0, startsInOneStep: Bool = false,
+        onValue: @escaping (Rig, String) -> Void = { _, _ in }
+    ) {
         let (freed, cleanups, overlaps, log) = (freed, cleanups, overlaps, log)
         let parts = Parts(queue: clock.queue(), token: OnDeinit { freed.bump() })
-        var signal = entry.build(feed.signal |> afterDisposed { cleanups.bump() }, parts)
+        let counted = feed.signal |> afterDisposed { cleanups.bump() }
+        let inOneStep = Ints { counted.start(next: $0.putNext, error: $0.putError, completed: $0.putCompletion) }
+        var signal = entry.build(startsInOneStep ? inOneStep : counted, parts)
         for _ in 0..<depth { signal = signal |> map { $0 } }
         let captured = OnDeinit { freed.bump() }
         let inside = Shared(0)
@@ -148,7 +156,7 @@ struct ConformanceTests {
     @Test(arguments: catalogue)
     func disposalRacingEvents(_ entry: Entry) {
         for _ in 0..<10 {
-            let rig = Rig(entry)
+            let rig = Rig(entry, startsInOneStep: true)
             rig.settle()
             concurrently(3) { thread in
                 switch thread {
